@@ -1,0 +1,56 @@
+PYTHON ?= python3
+BIN := .venv/bin
+REAL := .venv-frameworks/bin
+NODE_BIN := .ci/js/node_modules/.bin
+
+.PHONY: run test lint frameworks bench pictures lock browser
+
+run: .venv/.run
+	@$(BIN)/shufflescope serve $(ARGS)
+
+test: .venv/.dev browser
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/.dev .ci/js/node_modules
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(NODE_BIN)/biome ci --error-on-warnings --config-path .ci/js static
+	$(NODE_BIN)/tsc --project .ci/js
+
+frameworks: .venv/.dev .venv-frameworks/.installed
+	$(BIN)/python -m tests.frameworks.compare --python $(REAL)/python $(ARGS)
+
+bench: .venv/.dev .venv-frameworks/.installed browser
+	$(BIN)/python -m tests.bench --python $(REAL)/python $(ARGS)
+
+pictures: .venv/.dev browser
+	$(BIN)/python -m tests.pictures
+
+browser: .venv/.dev
+	@$(BIN)/python -m tests.support.chromium
+
+# Needs uv. The lock files hold versions only, for every platform.
+LOCK := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+lock:
+	$(LOCK) -o requirements/run.txt
+	$(LOCK) --group dev -c requirements/run.txt -o requirements/dev.txt
+
+.venv/.run: pyproject.toml requirements/run.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -r requirements/run.txt -e .
+	@touch $@
+
+.venv/.dev: .venv/.run requirements/dev.txt
+	$(BIN)/pip install --quiet -r requirements/dev.txt
+	@touch $@
+
+.venv-frameworks/.installed: requirements/frameworks.txt
+	$(PYTHON) -m venv .venv-frameworks
+	$(REAL)/pip install --quiet -r requirements/frameworks.txt
+	@touch $@
+
+.ci/js/node_modules: .ci/js/package-lock.json
+	npm ci --prefix .ci/js --silent
+	@touch $@

@@ -1,0 +1,52 @@
+"""What a uniform shuffle gives in expectation."""
+
+from collections.abc import Iterator
+from math import exp, lgamma, log, log1p
+
+import numpy as np
+
+from ..engine.arrays import Ints
+
+
+class Chance:
+    """For data with classes of the given sizes."""
+
+    def __init__(self, sizes: Ints) -> None:
+        self._total = int(sizes.sum())
+        self._sizes, self._how_many = np.unique(sizes[sizes > 0], return_counts=True)
+
+    def _classes(self) -> Iterator[tuple[int, int]]:
+        return zip(self._sizes.tolist(), self._how_many.tolist(), strict=True)
+
+    def distinct(self, rows: int) -> float:
+        """Distinct classes among so many rows."""
+        rows = min(rows, self._total)
+        return sum(count * (1 - _hypergeometric(0, self._total, size, rows)) for size, count in self._classes())
+
+    def distance(self, rows: int) -> float:
+        """The total-variation distance between the class shares of so many rows and those of the data."""
+        total, drawn = self._total, rows % self._total  # whole passes match the data exactly
+        deviation = 0.0
+        for size, count in self._classes():
+            above = drawn * size // total + 1  # de Moivre's formula for the mean absolute deviation
+            weight = 2 * above * (total - size - drawn + above) / total
+            deviation += count * weight * _hypergeometric(above, total, size, drawn)
+        return deviation / (2 * rows)
+
+
+def _hypergeometric(hits: int, total: int, marked: int, drawn: int) -> float:
+    if hits > min(marked, drawn) or drawn - hits > total - marked:
+        return 0.0
+    ways = _log_falling(marked, hits) + _log_falling(total - marked, drawn - hits)
+    return exp(_log_choose(drawn, hits) + ways - _log_falling(total, drawn))
+
+
+def _log_choose(n: int, k: int) -> float:
+    return _log_falling(n, k) - lgamma(k + 1)
+
+
+def _log_falling(n: int, k: int) -> float:
+    """log(n! / (n - k)!). For huge n the difference of two lgammas would be all rounding, so use Stirling's series."""
+    if n - k < 1000:
+        return lgamma(n + 1) - lgamma(n - k + 1)
+    return k * log(n) - k - (n - k + 0.5) * log1p(-k / n) + (1 / n - 1 / (n - k)) / 12

@@ -1,0 +1,97 @@
+"""Where rows were delivered, against where they started."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..engine.arrays import Ints, ranks, run_starts, stable_order
+from ..engine.run import Epoch, Run, Stream
+
+
+@dataclass(frozen=True)
+class Moves:
+    """The rows of one epoch of one replica. Positions count from 0 in their iterator."""
+
+    epoch: int
+    rows: Ints
+    start: int  # the position of the first of them
+    displacement: Ints
+
+    @property
+    def delivered(self) -> Ints:
+        return np.arange(self.start, self.start + len(self.rows))
+
+
+def moves(run: Run) -> list[Moves]:
+    return [each for stream in run.train for each in _moves(stream, run.storage.size)]
+
+
+def _moves(stream: Stream, size: int) -> list[Moves]:
+    result = []
+    for reading in stream.readings:
+        epochs = [stream.epochs[index] for index in reading.epochs]
+        keys = np.concatenate([*(epoch.passes * size + epoch.rows for epoch in epochs), reading.waiting])
+        displacement = np.arange(len(keys)) - _sorted_positions(keys)
+        start = 0
+        for index, epoch in zip(reading.epochs, epochs, strict=True):
+            result.append(Moves(index, epoch.rows, start, displacement[start : start + len(epoch.rows)]))
+            start += len(epoch.rows)
+    return result
+
+
+def _sorted_positions(keys: Ints) -> Ints:
+    if len(keys) and keys.max() == len(keys) - 1:  # the usual case, whole passes, needs no sort
+        seen = np.zeros(len(keys), bool)
+        seen[keys] = True
+        if seen.all():
+            return keys
+    return ranks(keys)
+
+
+def first_positions(epoch: Epoch) -> tuple[Ints, Ints]:
+    """The epoch's distinct rows in ascending order, and where each first appears."""
+    order = stable_order(epoch.rows)
+    rows = epoch.rows[order]
+    firsts = run_starts(rows)
+    return (rows, order) if firsts.all() else (rows[firsts], order[firsts])
+
+
+def last_two_epochs(run: Run) -> tuple[Ints, Ints, Ints] | None:
+    """The rows that are in both of the last two epochs, and their first positions in each."""
+    if len(run.merged) < 2:
+        return None
+    (rows, before), (later_rows, after) = map(first_positions, run.merged[-2:])
+    if np.array_equal(rows, later_rows):
+        return rows, before, after
+    if not len(later_rows):
+        return later_rows, after, after
+    places = np.minimum(np.searchsorted(later_rows, rows), len(later_rows) - 1)
+    common = later_rows[places] == rows
+    return rows[common], before[common], after[places[common]]
+
+
+def occurrences(rows: Ints) -> Ints:
+    """For each delivery, how often its row was delivered before."""
+    order = stable_order(rows)
+    places = np.arange(len(rows))
+    result = np.empty(len(rows), np.int64)
+    result[order] = places - np.maximum.accumulate(places * run_starts(rows[order]))
+    return result
+
+
+def twice_in_a_step(epoch: Epoch) -> Ints:
+    """The positions of rows that share their step with a copy of themselves."""
+    ordered = np.sort(epoch.rows)
+    if len(epoch.rows) == epoch.steps or run_starts(ordered).all():
+        return np.zeros(0, np.int64)
+    order = stable_order(epoch.rows)
+    steps = epoch.step_of_rows()[order]
+    again = np.flatnonzero(~run_starts(ordered) & ~run_starts(steps))
+    twice = np.zeros(len(order), bool)
+    twice[order[again]] = twice[order[again - 1]] = True
+    return np.flatnonzero(twice)
+
+
+def overtaken(passes: Ints) -> Ints:
+    """The positions of rows that come after a row of a later pass."""
+    return np.flatnonzero(passes < np.maximum.accumulate(passes))

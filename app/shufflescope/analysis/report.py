@@ -1,0 +1,28 @@
+"""What /api/v1/simulate answers."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+
+class Metrics(BaseModel):
+    """Each is null where it has no meaning."""
+
+    mean_displacement: float | None = Field(description="How many places a row moves, on average.")
+    class_mix: float | None = Field(description="Distinct classes in a batch, relative to a uniform shuffle.")
+    class_drift: float | None = Field(description="How far class shares stray during an epoch, beyond chance.")
+    epoch_correlation: float | None = Field(description="Rank correlation of the last two epochs' orders.")
+
+
+class Finding(BaseModel):
+    code: str
+    severity: Literal["problem", "note"]
+    message: str
+
+
+class Report(BaseModel):
+    exact: bool = Field(description="Whether the real framework gives this very order on every run.")
+    modelled: str = Field(description="The framework and version.")
+    steps_per_epoch: int | None
+    findings: list[Finding]
+    metrics: Metrics

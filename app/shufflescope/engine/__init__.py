@@ -1,0 +1,16 @@
+"""From a scenario to the rows that its framework delivers, in numpy alone. Private."""
+
+from ..scenario.document import Scenario
+from ..scenario.limits import check_counts
+from . import tfdata
+from .meter import Meter
+from .run import Run
+
+_FRAMEWORKS = {"tf.data": tfdata}
+MODELLED: dict[str, str] = {name: framework.MODELLED for name, framework in _FRAMEWORKS.items()}
+
+
+def execute(scenario: Scenario, meter: Meter) -> Run:
+    check_counts(scenario, meter.limits)
+    run: Run = _FRAMEWORKS[scenario.framework].execute(scenario, meter)
+    return run

@@ -1,0 +1,55 @@
+"""Array routines that numpy lacks."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+NO_INTS: Ints = np.zeros(0, np.int64)
+
+
+def splits_of(sizes: Ints) -> Ints:
+    """Sizes 2, 3 as boundaries 0, 2, 5."""
+    splits = np.zeros(len(sizes) + 1, np.int64)
+    np.cumsum(sizes, out=splits[1:])
+    return splits
+
+
+def ranges(starts: Ints, sizes: Ints) -> Ints:
+    """Starts 7, 0 and sizes 2, 3 as 7, 8, 0, 1, 2."""
+    splits = splits_of(sizes)
+    values = np.repeat(starts - splits[:-1], sizes)
+    values += np.arange(len(values))
+    return values
+
+
+def stable_order(keys: Ints) -> Ints:
+    """A stable argsort of keys >= 0. Sorting key and index packed into one integer is several times as fast."""
+    bits = len(keys).bit_length()
+    if not len(keys) or int(keys.max()).bit_length() + bits > 63:
+        return np.argsort(keys, kind="stable")
+    packed = keys.astype(np.int64) << bits
+    packed |= np.arange(len(keys))
+    packed.sort()
+    packed &= (1 << bits) - 1
+    return packed
+
+
+def ranks(keys: Ints) -> Ints:
+    """The place of each key in sorted order; equal keys keep their order."""
+    result = np.empty(len(keys), np.int64)
+    result[stable_order(keys)] = np.arange(len(keys))
+    return result
+
+
+def run_starts(values: Ints) -> Mask:
+    """True wherever a value differs from the one before it."""
+    starts = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=starts[1:])
+    return starts
+
+
+def distinct(values: Ints) -> Ints:
+    """np.unique by sorting, which is much faster than its hash table on millions of ids."""
+    values = np.sort(values)
+    return values[run_starts(values)]

@@ -1,0 +1,54 @@
+"""The work meter: charged before anything is allocated, it stops every runaway pipeline."""
+
+from typing import NoReturn
+
+from ..scenario.errors import ScenarioError
+from ..scenario.limits import Limits
+
+# Prices, in rows drawn through a shuffle.
+DRAW = 1.0
+COPY = 0.1  # a row read, moved or regrouped
+CALL = 150  # one request to an operator, however few rows it moves
+SOLVE = 2_500  # setting up random words and the swap solver
+
+_ADVICE = "Use fewer epochs or rows, a smaller buffer, or steps_per_epoch to read only the start."
+
+
+class Meter:
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self.work = 0.0
+        self._passes = 0
+        self._delivered = 0
+
+    def charge(self, work: float) -> None:
+        self.work += work
+        if self.work > self.limits.work:
+            _stop(f"takes more work than the limit, which is that of shuffling {self.limits.work:,} rows.")
+
+    def hold(self, rows: int, price: float = COPY) -> None:
+        """Charge for an array that is about to be made. It may hold a full buffer beside all that is delivered."""
+        if rows > (most := 2 * max(self.limits.rows, Limits.rows)):
+            _stop(f"needs {rows:,} rows at once, and the limit is {most:,}.")
+        self.charge(rows * price)
+
+    def count_pass(self) -> None:
+        self._passes += 1
+        if self._passes > self.limits.passes:
+            _stop(
+                f"makes more passes through the data than the limit of {self.limits.passes:,}.",
+                "Use fewer epochs or repeats, more rows, or steps_per_epoch to read only the start.",
+            )
+
+    def foresee(self, rows: int) -> None:
+        """Refuse now what would be refused after the work."""
+        if self._delivered + rows > self.limits.rows:
+            _stop(f"delivers {self._delivered + rows:,} rows or more, and the limit is {self.limits.rows:,}.")
+
+    def deliver(self, rows: int) -> None:
+        self.foresee(rows)
+        self._delivered += rows
+
+
+def _stop(what: str, advice: str = _ADVICE) -> NoReturn:
+    raise ScenarioError(("pipeline",), f"This pipeline {what} {advice}")

@@ -1,0 +1,115 @@
+"""A run: what was delivered, in the same form whichever framework delivered it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from .arrays import NO_INTS, Ints, stable_order
+from .items import Items, concat
+from .storage import Storage
+
+
+@dataclass(frozen=True)
+class Epoch:
+    items: Items  # of rows
+    passes: Ints  # one for each row
+
+    @property
+    def rows(self) -> Ints:
+        return self.items.values
+
+    @property
+    def steps(self) -> int:
+        return len(self.items)
+
+    @cached_property
+    def splits(self) -> Ints:
+        """Step i holds rows[splits[i]:splits[i + 1]]."""
+        return self.items.row_splits()
+
+    @cached_property
+    def sizes(self) -> Ints:
+        return np.diff(self.splits)
+
+    def step_of_rows(self) -> Ints:
+        return np.repeat(np.arange(self.steps), self.sizes)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The life of one iterator. Passes count from 0 in each."""
+
+    epochs: range
+    waiting: Ints  # pass * size + row, of the rows still in a buffer when reading stopped
+    finished: int  # so many passes have delivered all that they ever will
+
+
+@dataclass(frozen=True)
+class Stream:
+    name: Literal["train", "validation"]
+    replica: int
+    epochs: list[Epoch]
+    readings: list[Reading]
+
+
+@dataclass(frozen=True)
+class Cause:
+    """Why something is so, in words, and the operator behind it."""
+
+    text: str
+    operator: int | None = None
+
+
+@dataclass(frozen=True)
+class Asked:
+    """What the scenario asked for, as far as the rows alone cannot tell."""
+
+    batch_rows: int | None = None  # rows in a full step; None without batching
+    early_bound: int | None = None  # no row can come more than this many places early
+
+
+@dataclass(frozen=True)
+class Run:
+    storage: Storage
+    streams: list[Stream]
+    asked: Asked
+    modelled: str
+    steps_per_epoch: int | None = None
+    unrepeatable: Cause | None = None
+
+    @cached_property
+    def train(self) -> list[Stream]:
+        return [stream for stream in self.streams if stream.name == "train"]
+
+    @cached_property
+    def merged(self) -> list[Epoch]:
+        """Each training epoch, with the replicas merged step by step."""
+        return [merge(list(epochs)) for epochs in zip(*(stream.epochs for stream in self.train), strict=True)]
+
+    @cached_property
+    def rows_per_step(self) -> list[Ints]:
+        """For each training epoch, the rows that all replicas together get in each step."""
+        result = []
+        for epochs in zip(*(stream.epochs for stream in self.train), strict=True):
+            result.append(np.zeros(max(epoch.steps for epoch in epochs), np.int64))
+            for epoch in epochs:
+                result[-1][: epoch.steps] += epoch.sizes
+        return result
+
+
+def join(epochs: list[Epoch]) -> Epoch:
+    if len(epochs) == 1:
+        return epochs[0]
+    return Epoch(concat([each.items for each in epochs]), np.concatenate([NO_INTS, *(each.passes for each in epochs)]))
+
+
+def merge(epochs: list[Epoch]) -> Epoch:
+    """Step 0 of each, then step 1 of each, and so on."""
+    if len(epochs) == 1:
+        return epochs[0]
+    joined = join(epochs)
+    order = stable_order(np.concatenate([np.arange(each.steps) for each in epochs]))
+    moved = Items(np.arange(len(joined.rows)), joined.items.splits).gather(order)
+    return Epoch(Items(joined.rows[moved.values], moved.splits), joined.passes[moved.values])

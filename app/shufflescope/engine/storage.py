@@ -1,0 +1,52 @@
+"""The stored rows. A row is its index from 0; its id is that plus `data.start`."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..scenario.data import Data
+from .arrays import Ints
+from .meter import DRAW, Meter
+
+
+@dataclass(frozen=True)
+class Classes:
+    """Classes are numbered from 0, in the order of their names."""
+
+    sizes: Ints
+    rows: int
+    names: list[int | str] | None = None
+    _of_row: Ints | None = None
+
+    def of(self, rows: Ints) -> Ints:
+        return rows * len(self.sizes) // self.rows if self._of_row is None else self._of_row[rows]
+
+    def name(self, index: int) -> str:
+        return str(index if self.names is None else self.names[index])
+
+
+class Storage:
+    def __init__(self, data: Data, meter: Meter) -> None:
+        self.data = data
+        self.size = data.size
+        self._order: Ints | None = None
+        if data.preshuffle_seed is not None:
+            meter.hold(data.size, DRAW)
+            self._order = np.random.RandomState(data.preshuffle_seed).permutation(data.size)
+
+    def rows_at(self, positions: Ints) -> Ints:
+        return positions if self._order is None else self._order[positions]
+
+    @cached_property
+    def classes(self) -> Classes | None:
+        labels = self.data.labels
+        if labels and labels.classes:
+            firsts = -(-np.arange(labels.classes + 1) * self.size // labels.classes)
+            return Classes(np.diff(firsts), self.size)
+        if labels and labels.values:
+            names = sorted(set(labels.values), key=lambda name: (isinstance(name, str), name))
+            number = {name: index for index, name in enumerate(names)}
+            of_row = np.fromiter(map(number.__getitem__, labels.values), np.int64, self.size)
+            return Classes(np.bincount(of_row), self.size, names, of_row)
+        return None

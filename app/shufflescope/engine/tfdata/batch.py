@@ -1,0 +1,47 @@
+"""Dataset.batch."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...scenario.errors import ScenarioError
+from ...scenario.tfdata import Batch
+from ..items import Items
+from ..meter import CALL, COPY
+from .dataset import Dataset, Iterator
+
+
+def batch(dataset: Dataset, op: Batch, index: int) -> Dataset:
+    count = dataset.cardinality
+    if count > 0:
+        count = count // op.batch_size if op.drop_remainder else -(-count // op.batch_size)
+    sizes = (op.batch_size, *dataset.batch_sizes)
+    return replace(dataset, open=lambda: _Batch(dataset, op, index), cardinality=count, batch_sizes=sizes)
+
+
+class _Batch(Iterator):
+    def __init__(self, dataset: Dataset, op: Batch, index: int) -> None:
+        super().__init__(dataset.process, dataset.open())
+        self._op, self._index = op, index
+
+    def _pull(self, count: int) -> Items:
+        size = self._op.batch_size
+        members = self.read(count * size)
+        self.process.meter.charge((CALL + 2 * len(members) * COPY) * (1 + len(members.splits)))
+        batches = members.batch(size, self._op.drop_remainder)
+        self._check_shapes(batches.unbatch())
+        return batches
+
+    def _check_shapes(self, members: Items) -> None:
+        """A batch is one dense tensor, so its members must have one shape."""
+        bounds = None
+        for level in members.splits:
+            bounds = level if bounds is None else level[bounds]
+            sizes = np.diff(bounds)
+            changes = np.flatnonzero(sizes[1:] != sizes[:-1]) + 1
+            if len(inside := changes[changes % self._op.batch_size != 0]):
+                raise ScenarioError(
+                    ("pipeline", self._index),
+                    f"TensorFlow cannot put batches of {sizes[inside[0] - 1]:,} and {sizes[inside[0]]:,} into one "
+                    "batch. Set drop_remainder on the earlier batch, or remove one of the two.",
+                )

@@ -1,0 +1,68 @@
+"""What every operator builds on. The values that flow are keys: pass * stride + row."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ..arrays import Ints
+from ..items import EMPTY, Items
+from ..meter import CALL, Meter
+from ..storage import Storage
+from .seeds import GlobalSeed
+
+INFINITE, UNKNOWN = -1, -2  # cardinalities, as in tf.data
+ALL = 2**62  # a pull of this many reads to the end
+
+
+@dataclass
+class Process:
+    """One replica's run of the script."""
+
+    storage: Storage
+    meter: Meter
+    seed: GlobalSeed
+
+    @property
+    def stride(self) -> int:
+        return self.storage.size
+
+
+class Iterator(ABC):
+    """`pull(k)` does just what k requests to the real iterator do, down to what it asks of its input.
+
+    Later epochs depend on that: each opening of a shuffle uses up one of its seed pairs.
+    """
+
+    def __init__(self, process: Process, upstream: "Iterator | None") -> None:
+        self.process = process
+        self.upstream = upstream
+        self.ended = False
+
+    def pull(self, count: int) -> Items:
+        """The next `count` items. Fewer means that a request found the end."""
+        if self.ended or count <= 0:
+            return EMPTY
+        self.process.meter.charge(CALL)
+        count = min(count, ALL)
+        items = self._pull(count)
+        self.ended = len(items) < count
+        return items
+
+    @abstractmethod
+    def _pull(self, count: int) -> Items: ...
+
+    def read(self, count: int) -> Items:
+        """Pull from the input."""
+        return self.upstream.pull(count) if self.upstream else EMPTY
+
+    def waiting(self) -> list[Ints]:
+        """The keys held in buffers, here and upstream."""
+        return self.upstream.waiting() if self.upstream else []
+
+
+@dataclass(frozen=True)
+class Dataset:
+    process: Process
+    open: Callable[[], Iterator]
+    cardinality: int
+    batch_sizes: tuple[int, ...] = ()  # outermost first

@@ -1,0 +1,59 @@
+"""Dataset.shuffle: a queue, from which each request takes a random item and puts the front one in its place."""
+
+from dataclasses import replace
+
+from ...scenario.tfdata import Shuffle
+from .. import swaps
+from ..arrays import Ints
+from ..items import EMPTY, Items, concat
+from ..meter import COPY, DRAW, SOLVE
+from .dataset import Dataset, Iterator, Process
+from .philox import Words
+from .seeds import SeedGenerator
+
+
+def shuffle(dataset: Dataset, op: Shuffle, index: int) -> Dataset:
+    seeds = seed_generator(dataset.process, op)
+    return replace(dataset, open=lambda: _Shuffle(dataset, op.buffer_size, seeds.next_words()))
+
+
+def seed_generator(process: Process, op: Shuffle) -> SeedGenerator:
+    return SeedGenerator(process.seed.pair(op.seed), op.reshuffle_each_iteration)
+
+
+class Queue:
+    """The buffer, together with the items that will join it during the next draws."""
+
+    def __init__(self, process: Process, buffer_size: int) -> None:
+        self._meter, self._buffer_size = process.meter, buffer_size
+        self.items = EMPTY
+
+    def extend(self, items: Items) -> None:
+        self._meter.hold(len(self.items.values) + len(items.values))
+        self.items = concat([self.items, items])
+
+    def draw(self, count: int, words: Words) -> Items:
+        count = min(count, len(self.items))
+        if not count:
+            return EMPTY
+        self._meter.charge(SOLVE + count * DRAW)
+        self._meter.charge(len(self.items.values) * COPY * (1 + len(self.items.splits)))
+        order = swaps.draw(len(self.items), self._buffer_size, words.take(count))
+        drawn, self.items = self.items.gather(order[:count]), self.items.gather(order[count:])
+        return drawn
+
+
+class _Shuffle(Iterator):
+    def __init__(self, dataset: Dataset, buffer_size: int, words: Words) -> None:
+        super().__init__(dataset.process, None)
+        self._input, self._buffer_size, self._words = dataset, buffer_size, words
+        self._queue = Queue(dataset.process, buffer_size)
+
+    def _pull(self, count: int) -> Items:
+        self.upstream = self.upstream or self._input.open()  # only now, unlike the other operators
+        # The buffer is refilled before a draw, never after it.
+        self._queue.extend(self.read(self._buffer_size + count - 1 - len(self._queue.items)))
+        return self._queue.draw(count, self._words)
+
+    def waiting(self) -> list[Ints]:
+        return [self._queue.items.values, *super().waiting()]

@@ -1,0 +1,1 @@
+"""Scenarios and runs in other forms: code and text. Private."""

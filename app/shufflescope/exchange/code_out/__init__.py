@@ -1,0 +1,18 @@
+"""One code writer for the page's code line and for the scripts that the real frameworks run."""
+
+from collections.abc import Sequence
+
+from ...scenario.document import Scenario
+from . import tfdata
+
+_WRITERS = {"tf.data": tfdata}
+
+
+def snippet(scenario: Scenario) -> str:
+    """The lines that matter, for the page."""
+    return "\n".join(_WRITERS[scenario.framework].snippet(scenario))
+
+
+def script(scenario: Scenario, steps: Sequence[int | None]) -> str:
+    """A whole script. `steps` has each replica's steps per epoch, or None where an epoch reads to the end."""
+    return "\n".join(_WRITERS[scenario.framework].script(scenario, steps)) + "\n"

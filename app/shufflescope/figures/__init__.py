@@ -1,0 +1,1 @@
+"""Plotly figures as plain dicts, reduced to the size of the plot. Private."""

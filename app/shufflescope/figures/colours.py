@@ -1,0 +1,57 @@
+"""What the colour of a row stands for. The scales are the same in every view."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..analysis.measures import Measures
+from ..engine.arrays import Ints
+from ..engine.run import Epoch, Run
+from .plot import CATEGORIES, VIRIDIS, Json, as_text
+
+
+@dataclass(frozen=True)
+class Colouring:
+    name: str
+    first: int
+    last: int
+    values: Callable[[Epoch, Ints], Ints]  # of the rows at the given positions
+    label: Callable[[int], str] | None = None  # where values have names
+
+    @property
+    def _categorical(self) -> bool:
+        return self.name != "id" and self.last - self.first < len(CATEGORIES)
+
+    def text(self, value: int, most: int = 30) -> str:
+        return as_text(self.label(value), most) if self.label else f"{value:,}"
+
+    def axis(self) -> Json:
+        """A Plotly coloraxis."""
+        count = self.last - self.first + 1
+        if self._categorical:
+            scale = [[(index + edge) / count, CATEGORIES[index]] for index in range(count) for edge in (0, 1)]
+            ticks = list(range(self.first, self.last + 1))
+        else:
+            scale = [[index / (len(VIRIDIS) - 1), colour] for index, colour in enumerate(VIRIDIS)]
+            ticks = sorted({self.first + (count - 1) * part // 4 for part in range(5)})
+        texts = [self.text(tick, 10) for tick in ticks]
+        bar = {"thickness": 10, "outlinewidth": 0, "x": 1, "xpad": 8, "ypad": 0, "tickvals": ticks, "ticktext": texts}
+        return {"cmin": self.first - 0.5, "cmax": self.last + 0.5, "colorscale": scale, "colorbar": bar}
+
+
+def colourings(run: Run) -> dict[str, Colouring]:
+    start, classes = run.storage.data.start, run.storage.classes
+    last_pass = max(int(epoch.passes.max(initial=0)) for stream in run.streams for epoch in stream.epochs)
+    found = [Colouring("id", start, start + run.storage.size - 1, lambda epoch, at: epoch.rows[at] + start)]
+    if classes:
+        label = classes.name if classes.names else None
+        found.append(Colouring("class", 0, len(classes.sizes) - 1, lambda epoch, at: classes.of(epoch.rows[at]), label))
+    found.append(Colouring("pass", 1, last_pass + 1, lambda epoch, at: epoch.passes[at] + np.int64(1)))
+    return {each.name: each for each in found}
+
+
+def choose(measures: Measures, available: dict[str, Colouring], wanted: str | None) -> Colouring:
+    if wanted in available:
+        return available[wanted]
+    return available["class" if "class" in available else "pass" if measures.passes_mix else "id"]

@@ -1,0 +1,86 @@
+"""Which cells of an epoch's heatmap are drawn. Large data is sampled, never averaged: every cell is a real row.
+
+Steps run down from 1. Places in a batch run across from 1, and each stream has a lane of its own.
+"""
+
+from dataclasses import dataclass
+from math import ceil, floor
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..engine.arrays import Ints
+from .plot import Span, Window
+
+_MOST_CELLS = 9_000  # over all epochs in view; keeps an answer under 250 kB
+
+
+@dataclass(frozen=True)
+class Grid:
+    lane_width: int  # places in the largest batch
+    pitch: int  # from one lane to the next
+    x: tuple[int, int]  # the first and last column in view
+    y: tuple[int, int]
+    steps: Ints  # those drawn, from 0
+    step_stride: int
+    lanes: list[tuple[int, Ints]]  # each lane drawn, with its places from 0
+    lane_stride: int
+    place_stride: int
+    cell: tuple[float, float]  # the width and height of one row's cell, in pixels
+
+    @property
+    def sampled(self) -> bool:
+        return max(self.step_stride, self.place_stride, self.lane_stride) > 1
+
+    def edges(self) -> NDArray[np.float64]:
+        """The borders of the columns. One empty column stands between two lanes."""
+        borders = []
+        for lane, places in self.lanes:
+            end = min(int(places[-1]) + self.place_stride, self.lane_width)
+            borders.append(lane * self.pitch + np.append(places, end) + 0.5)
+        return np.concatenate(borders)
+
+
+def plan(lanes: int, lane_width: int, steps: int, epochs: int, pixels: tuple[float, float], window: Window) -> Grid:
+    pitch = lane_width + max(1, lane_width // 12)
+    x = _visible(window.x, (lanes - 1) * pitch + lane_width)
+    y = _visible(window.y, steps)
+    width, height = x[1] - x[0] + 1, y[1] - y[0] + 1
+
+    cells = _MOST_CELLS // epochs
+    lines = min(height, max(1, int(pixels[1])), max(cells // width, int(cells**0.5)))
+    step_stride = ceil(height / lines)
+    columns = max(2, min(int(pixels[0]), cells // ceil(height / step_stride)))
+
+    in_view = (
+        range((x[0] - 1 + pitch - lane_width) // pitch, (x[1] - 1) // pitch + 1)
+        or range((x[0] - 1) // pitch, lanes)[:1]
+    )
+    lane_stride = ceil(len(in_view) / (columns // 2))
+    in_view = in_view[::lane_stride]
+    spans = [
+        (max(0, min(x[0] - 1 - lane * pitch, lane_width - 1)), min(lane_width, x[1] - lane * pitch)) for lane in in_view
+    ]
+    place_stride = ceil(max(stop - start for start, stop in spans) / max(1, columns // len(in_view) - 1))
+    drawn = [(lane, np.arange(start, stop, place_stride)) for lane, (start, stop) in zip(in_view, spans, strict=True)]
+    cell = (pixels[0] / width, pixels[1] / height)
+    return Grid(
+        lane_width,
+        pitch,
+        x,
+        y,
+        np.arange(y[0] - 1, y[1], step_stride),
+        step_stride,
+        drawn,
+        lane_stride,
+        place_stride,
+        cell,
+    )
+
+
+def _visible(span: Span | None, count: int) -> tuple[int, int]:
+    """The first and last of the cells 1 to `count` that a span of the axis touches."""
+    if span is None:
+        return 1, count
+    first = min(max(1, floor(min(span) + 0.5)), count)
+    return first, min(max(first, ceil(max(span) - 0.5)), count)

@@ -1,0 +1,65 @@
+"""Markers on the heatmap, so that short batches, duplicates and pass boundaries show by shape.
+
+They are looked for in every step in view, whether or not its cells were sampled.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..analysis.positions import twice_in_a_step
+from ..engine.arrays import Ints, ranges
+from ..engine.run import Epoch, Stream
+from .grid import Grid
+from .plot import ALERT, INK, PAPER, Json
+
+Points = tuple[NDArray[np.float64] | Ints, Ints]  # places and steps, both from 0
+SHORT, TWICE, NEW_PASS = "Short batch", "Twice in a batch", "New pass"
+_ROOMY = 12  # pixels: a cell this large can hold a marker of its own
+
+
+def find(stream: Stream, index: int, batch_rows: int | None, grid: Grid) -> dict[str, Points]:
+    epoch = stream.epochs[index]
+    starts, steps = _cells(epoch, _pass_starts(stream, index))
+    return {
+        SHORT: _gaps(epoch, batch_rows or 1, grid),
+        TWICE: _cells(epoch, twice_in_a_step(epoch)),
+        NEW_PASS: (starts - 0.5 + min(0.5, 5 / grid.cell[0]), steps),
+    }
+
+
+def style(kind: str, grid: Grid) -> Json:
+    room = min(grid.cell)
+    if kind == SHORT:
+        return {"symbol": "x-thin", "size": 9, "color": ALERT, "line": {"color": ALERT, "width": 2}}
+    if kind == TWICE:
+        return {"symbol": "circle-open", "size": min(max(room - 6, 9), 34), "color": ALERT, "line": {"width": 3}}
+    return {
+        "symbol": "triangle-right",
+        "size": 12 if room >= _ROOMY else 9,
+        "color": INK,
+        "line": {"color": PAPER, "width": 1},
+    }
+
+
+def _cells(epoch: Epoch, positions: Ints) -> tuple[Ints, Ints]:
+    steps = np.searchsorted(epoch.splits, positions, "right") - 1
+    return positions - epoch.splits[steps], steps
+
+
+def _gaps(epoch: Epoch, batch_rows: int, grid: Grid) -> Points:
+    """Each empty cell of a short batch if cells are large, or else the first."""
+    steps = np.flatnonzero(epoch.sizes < batch_rows)
+    sizes = epoch.sizes[steps]
+    if min(grid.cell) < _ROOMY or grid.lane_width > 100:
+        return sizes, steps
+    return ranges(sizes, grid.lane_width - sizes), np.repeat(steps, grid.lane_width - sizes)
+
+
+def _pass_starts(stream: Stream, index: int) -> Ints:
+    """The first row of each pass but the iterator's first."""
+    reading = next(each for each in stream.readings if index in each.epochs)
+    before = max((int(stream.epochs[i].passes.max(initial=0)) for i in range(reading.epochs.start, index)), default=0)
+    passes = stream.epochs[index].passes
+    if passes.max(initial=0) <= before:
+        return np.zeros(0, np.int64)
+    return np.flatnonzero(np.diff(np.maximum(np.maximum.accumulate(passes), before), prepend=before))

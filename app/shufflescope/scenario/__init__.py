@@ -1,0 +1,1 @@
+"""The scenario document: its models, help text, limits and error messages. Private."""

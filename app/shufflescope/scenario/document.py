@@ -1,0 +1,89 @@
+"""The scenario: one document for the page, links, files, the HTTP API, the command line and Python."""
+
+import json
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, PlainValidator, ValidationError, ValidationInfo, field_validator
+
+from . import tfdata
+from .data import Data
+from .errors import ScenarioError, explain, quote, refuse
+from .fields import Control, Count, Model, Operator, Seed, validate_tagged
+
+VERSION = 1
+
+
+def _operator(document: object, info: ValidationInfo) -> Operator:
+    return validate_tagged(document, "op", tfdata.OPERATORS, "tf.data operator")
+
+
+AnyOperator = Annotated[tfdata.TfOperator, PlainValidator(_operator, json_schema_input_type=tfdata.TfOperator)]
+
+
+class Scenario(Model):
+    """A whole experiment: the data, the pipeline, and the loop that reads it."""
+
+    version: Annotated[Literal[1], Control("Version", "The version of this format.")] = 1
+    framework: Annotated[Literal["tf.data"], Control("Framework", "Whose order to give.")] = "tf.data"
+    epochs: Annotated[Count, Control("Epochs", "How many epochs to read.")] = 3
+    steps_per_epoch: Annotated[
+        Count | None,
+        Control(
+            "Steps per epoch", "Keep one iterator open and read this many items an epoch.", empty="auto", more=True
+        ),
+    ] = None
+    global_seed: Annotated[
+        Seed | None,
+        Control(
+            "Global seed",
+            "tf.random.set_seed or torch.manual_seed, called once before the pipeline is built.",
+            empty="none",
+            unit="seed",
+            more=True,
+        ),
+    ] = None
+    data: Data
+    pipeline: list[AnyOperator] = Field(default_factory=list, description="Operators, first to last.", fail_fast=True)
+
+    @field_validator("version", mode="before")
+    @classmethod
+    def _known_version(cls, version: object) -> object:
+        if version != VERSION or isinstance(version, bool):
+            refuse((), f"This Shufflescope reads format version {VERSION}, not {quote(version)}; a newer one may.")
+        return version
+
+
+def enabled(scenario: Scenario) -> list[tuple[int, Operator]]:
+    """The operators that run, each with its place in the pipeline."""
+    return [(index, op) for index, op in enumerate(scenario.pipeline) if op.enabled]
+
+
+def to_document(scenario: Scenario) -> dict[str, Any]:
+    """The scenario as JSON, without what is left at its default."""
+    document = scenario.model_dump(exclude_defaults=True, exclude={"pipeline"})
+    pipeline = [{"op": op.op, **op.model_dump(exclude_defaults=True)} for op in scenario.pipeline]
+    return {"version": VERSION, "framework": scenario.framework, **document, "pipeline": pipeline}
+
+
+def from_document(document: object) -> Scenario:
+    try:
+        return Scenario.model_validate(document)
+    except ValidationError as error:
+        raise explain(error) from None
+
+
+def parse_json(text: bytes) -> object:
+    """JSON in UTF-8, -16 or -32, with or without a byte-order mark."""
+    if not text.strip():
+        raise ScenarioError((), 'This is empty. The smallest scenario is {"data": {"size": 10}}.')
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        why = f"{error.msg.removesuffix(' at')} at line {error.lineno}, column {error.colno}"
+    except UnicodeDecodeError:
+        why = "it is not UTF-8 text; save it as UTF-8"
+    except RecursionError:
+        why = "it is nested too deeply"
+    except ValueError:
+        why = "a number in it has too many digits"
+    raise ScenarioError((), f"This is not valid JSON: {why}.")

@@ -1,0 +1,80 @@
+"""What every part of a scenario is made of: strict values, each with its help text and its control."""
+
+import numbers
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, GetJsonSchemaHandler, StrictBool, model_validator
+from pydantic_core import CoreSchema
+
+from .errors import quote, refuse, suggest
+
+LARGEST = 2**53 - 1  # JavaScript holds no larger integer exactly
+
+
+def _whole(value: object) -> object:
+    """JSON has one kind of number, so 16e9 is a whole one. So are numpy's integers."""
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return int(value) if isinstance(value, numbers.Integral) and not isinstance(value, bool) else value
+
+
+WHOLE = BeforeValidator(_whole)
+Count = Annotated[int, Field(strict=True, ge=1, le=LARGEST), WHOLE]
+Natural = Annotated[int, Field(strict=True, ge=0, le=LARGEST), WHOLE]
+Seed = Annotated[int, Field(strict=True, ge=-LARGEST, le=LARGEST), WHOLE]
+Flag = StrictBool
+
+
+@dataclass(frozen=True)
+class Control:
+    """A field as people meet it: in the page, the OpenAPI schema and the reference docs."""
+
+    label: str
+    help: str
+    slider: int | Literal["rows"] | None = None  # where the slider ends; "rows" follows the data
+    initial: int | None = None  # for a required field of a newly added operator
+    empty: str = ""  # what null means
+    unit: Literal["", "bytes", "seed"] = ""
+    more: bool = False  # waits behind "more"
+
+    def __get_pydantic_json_schema__(self, schema: CoreSchema, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        return {**handler(schema), "description": self.help}
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_fields(cls, document: object) -> object:
+        for name in document if isinstance(document, dict) else ():
+            if name not in cls.model_fields:
+                shown = quote(name)
+                refuse((shown.strip('"'),), f"There is no field {shown} here. {suggest(name, cls.model_fields)}")
+        return document
+
+
+class Operator(Model):
+    op: str
+    enabled: Annotated[Flag, Control("On", "An operator that is switched off is left out before anything runs.")] = True
+
+
+M = TypeVar("M", bound=Model)
+
+
+def by_tag(tag: str, *models: type[M]) -> dict[str, type[M]]:
+    return {model.model_fields[tag].default: model for model in models}
+
+
+def validate_tagged(document: object, tag: str, models: Mapping[str, type[M]], noun: str) -> M:
+    """Pick the model by `tag`. Pydantic's own unions would put the tag into each error's location."""
+    if isinstance(document, Model):
+        document = document.model_dump(exclude_unset=True) | {tag: getattr(document, tag, None)}
+    if not isinstance(document, dict) or tag not in document:
+        refuse((), f'A {noun} is an object with "{tag}", such as {{"{tag}": "{next(iter(models))}"}}.')
+    name = document[tag]
+    if not isinstance(name, str) or name not in models:
+        refuse((tag,), f"There is no {noun} {quote(name)}. {suggest(name, models)}")
+    return models[name].model_validate(document)

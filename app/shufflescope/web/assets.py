@@ -1,0 +1,51 @@
+"""Static files and Plotly's script: compressed once, and cached for good under an address that has their version."""
+
+import gzip
+import hashlib
+import mimetypes
+from functools import cache
+from importlib.metadata import distribution
+from pathlib import Path
+
+from fastapi import APIRouter, HTTPException, Request, Response
+
+router = APIRouter(include_in_schema=False)
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel has them inside the package, a checkout at its root.
+ROOT = _PACKAGE if (_PACKAGE / "static").is_dir() else _PACKAGE.parents[1]
+PLOTLY = "plotly.min.js"
+
+
+@cache
+def _files() -> dict[str, bytes]:
+    static = ROOT / "static"
+    files = {path.relative_to(static).as_posix(): path.read_bytes() for path in sorted(static.rglob("*.*"))}
+    return files | {PLOTLY: Path(str(distribution("plotly").locate_file(f"plotly/package_data/{PLOTLY}"))).read_bytes()}
+
+
+@cache
+def version() -> str:
+    return hashlib.sha256(b"".join(_files().values())).hexdigest()[:12]
+
+
+def modules() -> list[str]:
+    return [name for name in _files() if name.startswith("js/") and name.endswith(".js")]
+
+
+@cache
+def compressed(name: str) -> bytes:
+    return gzip.compress(_files()[name], compresslevel=6, mtime=0)
+
+
+@router.get("/static/{asked}/{name:path}")
+def static(asked: str, name: str, request: Request) -> Response:
+    if name not in _files():
+        raise HTTPException(404)
+    # During an upgrade another instance may have named the version; then the file must not stick.
+    caching = "public, max-age=31536000, immutable" if asked == version() else "no-store"
+    headers = {"Cache-Control": caching, "Vary": "Accept-Encoding"}
+    kind = "text/javascript" if name.endswith(".js") else mimetypes.guess_type(name)[0]
+    if "gzip" in request.headers.get("accept-encoding", ""):
+        return Response(compressed(name), media_type=kind, headers=headers | {"Content-Encoding": "gzip"})
+    return Response(_files()[name], media_type=kind, headers=headers)
