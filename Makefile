@@ -3,7 +3,7 @@ BIN := .venv/bin
 REAL := .venv-frameworks/bin
 NODE_BIN := .ci/js/node_modules/.bin
 
-.PHONY: run test lint frameworks bench pictures lock browser
+.PHONY: run test lint frameworks bench pictures docs lock browser
 
 run: .venv/.run
 	@$(BIN)/shufflescope serve $(ARGS)
@@ -27,6 +27,9 @@ bench: .venv/.dev .venv-frameworks/.installed browser
 
 pictures: .venv/.dev browser
 	$(BIN)/python -m tests.pictures
+
+docs: .venv/.dev
+	$(BIN)/python -m tests.reference
 
 browser: .venv/.dev
 	@$(BIN)/python -m tests.support.chromium

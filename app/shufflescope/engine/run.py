@@ -99,6 +99,10 @@ class Run:
         return result
 
 
+def one_pass(items: Items) -> Epoch:
+    return Epoch(items, np.broadcast_to(np.int64(0), len(items.values)))  # takes no memory
+
+
 def join(epochs: list[Epoch]) -> Epoch:
     if len(epochs) == 1:
         return epochs[0]

@@ -9,7 +9,7 @@ from ..engine.run import Run, Stream
 from . import marks
 from .colours import Colouring
 from .grid import Grid, plan
-from .plot import INK, Json, Plot, Window, axis, figure, key_of, note, pack
+from .plot import INK, ROWS, Json, Plot, Window, axis, figure, key_of, note, pack
 
 TITLE = "What is in each batch?"
 _MARGIN = {"l": 52, "r": 44, "t": 22, "b": 38}
@@ -76,7 +76,7 @@ def _heatmap(run: Run, index: int, grid: Grid, colouring: Colouring, epochs: ran
         column += len(places) + 1
 
     trace = {"type": "heatmap", "name": f"Epoch {index + 1}", "z": pack(colours), "customdata": pack(ids)}
-    trace |= {"x": edges.tolist(), "y0": grid.y[0], "dy": grid.step_stride, "coloraxis": "coloraxis"}
+    trace |= {"x": edges.tolist(), "y0": grid.y[0], "dy": grid.step_stride, "coloraxis": "coloraxis", "meta": ROWS}
     gap = 0 if grid.sampled else 2 if min(grid.cell) >= 14 else 1 if min(grid.cell) >= 6 else 0
     trace |= {"xgap": gap, "ygap": gap, "zsmooth": False, "hoverongaps": False}
     colour = "" if colouring.name == "id" else f" · {colouring.name} %{{z:d}}"
@@ -99,13 +99,18 @@ def _markers(run: Run, index: int, grid: Grid) -> tuple[list[Json], bool]:
     for kind in found[0][1]:
         x = np.concatenate([lane * grid.pitch + points[kind][0] + 1 for lane, points in found])
         y = np.concatenate([points[kind][1] + 1 for _, points in found])
-        inside = np.flatnonzero((x > grid.x[0] - 1) & (x <= grid.x[1]) & (y >= grid.y[0]) & (y <= grid.y[1]))
+        inside = np.flatnonzero((x > grid.x[0] - 1) & (x <= grid.x[1]) & (y > grid.y[0] - 0.5) & (y <= grid.y[1]))
         if len(inside):
             thinned |= len(inside) > _MOST_MARKS
             inside = inside[:: ceil(len(inside) / _MOST_MARKS)]
             trace = {"type": "scatter", "mode": "markers", "name": kind, "hoverinfo": "skip", "cliponaxis": False}
             traces.append(
-                trace | {"x": x[inside].round(2).tolist(), "y": y[inside].tolist(), "marker": marks.style(kind, grid)}
+                trace
+                | {
+                    "x": x[inside].round(2).tolist(),
+                    "y": y[inside].round(2).tolist(),
+                    "marker": marks.style(kind, grid),
+                }
             )
     return traces, thinned
 

@@ -1,7 +1,6 @@
 """How rows move: three pictures, and the histogram."""
 
 from math import ceil
-from typing import Literal
 
 import numpy as np
 
@@ -10,18 +9,19 @@ from ..analysis.words import amount, count
 from .cloud import MOST_POINTS, Cloud, Points, cloud
 from .plot import ACCENT, ALERT, MUTED, Json, Plot, Window, axis, figure, key_of, pack
 
-Picture = Literal["positions", "displacement", "epochs"]
 _TITLE = "How far do rows move?"
 _NOTHING = "The pipeline delivers nothing."
 _MOST_BARS = 41
 
 
-def default_picture(measures: Measures) -> Picture:
-    """Among many rows, a small buffer would vanish into the diagonal."""
+def choose(measures: Measures, wanted: str | None) -> str:
+    if wanted in ("positions", "displacement", "epochs"):
+        return wanted
+    # Among many rows, a small buffer would vanish into the diagonal.
     return "positions" if sum(len(each.rows) for each in measures.moves) <= MOST_POINTS else "displacement"
 
 
-def displacement(measures: Measures, picture: Picture, window: Window) -> Plot:
+def displacement(measures: Measures, picture: str, window: Window) -> Plot:
     if picture == "epochs":
         return _epochs(measures, window)
     if measures.mean_displacement is None:

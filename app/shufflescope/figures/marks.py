@@ -3,6 +3,8 @@
 They are looked for in every step in view, whether or not its cells were sampled.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,7 +14,7 @@ from ..engine.run import Epoch, Stream
 from .grid import Grid
 from .plot import ALERT, INK, PAPER, Json
 
-Points = tuple[NDArray[np.float64] | Ints, Ints]  # places and steps, both from 0
+Points = tuple[NDArray[Any], NDArray[Any]]  # places and steps, both from 0
 SHORT, TWICE, NEW_PASS = "Short batch", "Twice in a batch", "New pass"
 _ROOMY = 12  # pixels: a cell this large can hold a marker of its own
 
@@ -20,10 +22,11 @@ _ROOMY = 12  # pixels: a cell this large can hold a marker of its own
 def find(stream: Stream, index: int, batch_rows: int | None, grid: Grid) -> dict[str, Points]:
     epoch = stream.epochs[index]
     starts, steps = _cells(epoch, _pass_starts(stream, index))
+    lift = max(0, 0.5 - 6 / grid.cell[1]) if grid.cell[0] < 40 else 0  # into the corner, clear of the id
     return {
         SHORT: _gaps(epoch, batch_rows or 1, grid),
         TWICE: _cells(epoch, twice_in_a_step(epoch)),
-        NEW_PASS: (starts - 0.5 + min(0.5, 5 / grid.cell[0]), steps),
+        NEW_PASS: (starts - 0.5 + min(0.5, 4 / grid.cell[0]), steps - lift),
     }
 
 
@@ -35,7 +38,7 @@ def style(kind: str, grid: Grid) -> Json:
         return {"symbol": "circle-open", "size": min(max(room - 6, 9), 34), "color": ALERT, "line": {"width": 3}}
     return {
         "symbol": "triangle-right",
-        "size": 12 if room >= _ROOMY else 9,
+        "size": 12 if room >= 25 else 9,
         "color": INK,
         "line": {"color": PAPER, "width": 1},
     }

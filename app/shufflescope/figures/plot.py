@@ -32,6 +32,7 @@ CATEGORIES = [
 ]
 VIRIDIS = ["#440154", "#482878", "#3e4989", "#31688e", "#26828e", "#1f9e89", "#35b779", "#6ece58", "#b5de2b", "#fde725"]
 FONT = 'system-ui, -apple-system, "Segoe UI", Roboto, sans-serif'
+ROWS = "rows"  # the `meta` of a trace whose customdata are ids, which the page can light up
 _MOST_LISTED = 600  # longer arrays travel as base64
 
 
@@ -68,6 +69,8 @@ def figure(traces: list[Json], **layout: Any) -> Json:
 
 def axis(title: str, span: Span | None = None, **options: Any) -> Json:
     settings = {"title": {"text": title, "font": {"size": 12}}, "gridcolor": GRID, "zeroline": False, "type": "linear"}
+    settings["ticks"] = ""
+    settings["ticklabelstandoff"] = 3
     if span:
         settings["range"] = list(span)
         if abs(span[1] - span[0]) < 8:  # counts have no halves

@@ -3,7 +3,7 @@
 import json
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, PlainValidator, ValidationError, ValidationInfo, field_validator
+from pydantic import Field, PlainValidator, SerializeAsAny, ValidationError, ValidationInfo, field_validator
 
 from . import tfdata
 from .data import Data
@@ -17,7 +17,7 @@ def _operator(document: object, info: ValidationInfo) -> Operator:
     return validate_tagged(document, "op", tfdata.OPERATORS, "tf.data operator")
 
 
-AnyOperator = Annotated[tfdata.TfOperator, PlainValidator(_operator, json_schema_input_type=tfdata.TfOperator)]
+AnyOperator = Annotated[Operator, PlainValidator(_operator, json_schema_input_type=tfdata.TfOperator), SerializeAsAny()]
 
 
 class Scenario(Model):

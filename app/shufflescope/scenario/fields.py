@@ -34,7 +34,7 @@ class Control:
     label: str
     help: str
     slider: int | Literal["rows"] | None = None  # where the slider ends; "rows" follows the data
-    initial: int | None = None  # for a required field of a newly added operator
+    initial: int | None = None  # what a newly added operator gets
     empty: str = ""  # what null means
     unit: Literal["", "bytes", "seed"] = ""
     more: bool = False  # waits behind "more"

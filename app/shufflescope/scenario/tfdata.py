@@ -3,7 +3,11 @@
 from collections.abc import Iterable
 from typing import Annotated, Literal, get_args
 
-from .fields import Control, Count, Flag, Natural, Operator, Seed, by_tag
+from pydantic import Field
+
+from .fields import WHOLE, Control, Count, Flag, Natural, Operator, Seed, by_tag
+
+BufferSize = Annotated[int, Field(strict=True, ge=1, le=2**30), WHOLE]  # TensorFlow refuses more
 
 
 class Shuffle(Operator):
@@ -11,11 +15,13 @@ class Shuffle(Operator):
 
     op: Literal["shuffle"] = "shuffle"
     buffer_size: Annotated[
-        Count, Control("Buffer size", "How many items wait to be drawn from.", slider="rows", initial=10)
+        BufferSize, Control("Buffer size", "How many items wait to be drawn from.", slider="rows", initial=10)
     ]
     seed: Annotated[
         Seed | None,
-        Control("Seed", "With no seed here and no global seed, every run differs.", empty="none", unit="seed"),
+        Control(
+            "Seed", "With no seed here and no global seed, every run differs.", initial=42, empty="none", unit="seed"
+        ),
     ] = None
     reshuffle_each_iteration: Annotated[
         Flag, Control("Reshuffle each iteration", "Draw a new order for every pass.", more=True)

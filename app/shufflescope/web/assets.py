@@ -29,8 +29,8 @@ def version() -> str:
     return hashlib.sha256(b"".join(_files().values())).hexdigest()[:12]
 
 
-def modules() -> list[str]:
-    return [name for name in _files() if name.startswith("js/") and name.endswith(".js")]
+def names(suffix: str) -> list[str]:
+    return [name for name in _files() if name.endswith(suffix) and name != PLOTLY]
 
 
 @cache

@@ -1,6 +1,6 @@
 """The routes that only the page uses. They are free to change."""
 
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field, ValidationError
@@ -34,8 +34,8 @@ class ViewRequest(BaseModel):
     scenario: Any
     size: tuple[_Pixels, _Pixels] = (960, 240)  # of the heatmaps
     colour: str | None = None
-    picture: displacement.Picture | None = None
-    tab: Literal["seen", "classes", "text"] | None = None
+    picture: str | None = None  # what a link got wrong here falls back on the default
+    tab: str | None = None
     epoch: int = 0  # the first in view
     zoom: dict[str, Zoom] = Field(default_factory=dict)
 
@@ -61,7 +61,7 @@ def _view(document: object, meter: Meter) -> object:
     measures = Measures(run)
     available = colours.colourings(run)
     colouring = colours.choose(measures, available, view.colour)
-    picture = view.picture or displacement.default_picture(measures)
+    picture = displacement.choose(measures, view.picture)
     epochs = batches.epochs_in_view(run, view.epoch, view.size[0])
     plots: dict[str, Plot] = {
         "batches": batches.batches(run, colouring, epochs, view.size, view.window("batches")),

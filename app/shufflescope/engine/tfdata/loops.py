@@ -6,8 +6,15 @@ import numpy as np
 
 from ..arrays import NO_INTS
 from ..items import Items
-from ..run import Epoch, Reading, Stream
+from ..run import Epoch, Reading, Stream, one_pass
 from .dataset import ALL, Dataset, Iterator
+
+
+def _epoch(items: Items, stride: int) -> Epoch:
+    if items.values.max(initial=0) < stride:
+        return one_pass(items)
+    passes = items.values // stride
+    return Epoch(Items(items.values - passes * stride, items.splits), passes)
 
 
 class ForLoop:
@@ -29,8 +36,7 @@ class ForLoop:
         self.iterator = self.iterator or self.dataset.open()
         items = self.iterator.pull(steps)
         process.meter.deliver(len(items.values))
-        passes = items.values // process.stride
-        self._epochs.append(Epoch(Items(items.values - passes * process.stride, items.splits), passes))
+        self._epochs.append(_epoch(items, process.stride))
         return self._epochs[-1]
 
     def close(self) -> None:

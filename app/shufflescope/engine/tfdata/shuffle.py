@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from ...scenario.tfdata import Shuffle
 from .. import swaps
 from ..arrays import Ints
@@ -38,8 +40,14 @@ class Queue:
             return EMPTY
         self._meter.charge(SOLVE + count * DRAW)
         self._meter.charge(len(self.items.values) * COPY * (1 + len(self.items.splits)))
-        order = swaps.draw(len(self.items), self._buffer_size, words.take(count))
-        drawn, self.items = self.items.gather(order[:count]), self.items.gather(order[count:])
+        if self.items.splits:
+            order = np.arange(len(self.items))
+            swaps.draw(order, count, self._buffer_size, words.take)
+            shuffled = self.items.gather(order)
+        else:
+            shuffled = Items(self.items.values.copy())  # the input may be a cache
+            swaps.draw(shuffled.values, count, self._buffer_size, words.take)
+        drawn, self.items = shuffled.slice(0, count), shuffled.slice(count)
         return drawn
 
 

@@ -1,0 +1,46 @@
+// Talking to the server.
+
+/** The server understood the request, and says what is wrong with it. */
+export class Refusal extends Error {
+  /** @param {Cause[]} causes */
+  constructor(causes) {
+    super(causes.map((cause) => cause.msg).join(" "));
+    this.causes = causes;
+  }
+}
+
+/** @param {string} route @param {unknown} body JSON, or a file to send as it is @returns {Promise<any>} */
+export async function post(route, body) {
+  const response = await fetch(route, {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: body instanceof Blob ? body : JSON.stringify(body),
+    signal: AbortSignal.timeout(60_000),
+  });
+  if (response.status === 422) throw new Refusal((await response.json()).detail);
+  if (!response.ok) throw new Error(`The server answered ${response.status}.`);
+  return response.json();
+}
+
+/**
+ * One run of `task` at a time; calls that come meanwhile become one more run after it.
+ * Aborting a request instead would not help, since a drag would then never get an answer.
+ * @param {() => Promise<void>} task
+ */
+export function newestOnly(task) {
+  let running = false;
+  let wanted = false;
+  return async () => {
+    wanted = true;
+    if (running) return;
+    running = true;
+    try {
+      while (wanted) {
+        wanted = false;
+        await task();
+      }
+    } finally {
+      running = false;
+    }
+  };
+}

@@ -1,0 +1,105 @@
+// One control for one field of the scenario, built from the field's description.
+import { el, grouped, iconButton } from "../dom.js";
+import { valueAt } from "../scenario.js";
+import { setValue, state } from "../state.js";
+import { showError } from "./errors.js";
+import { slider } from "./slider.js";
+
+/** @typedef {{element: HTMLElement, sync: () => void}} Bound Something on the page that follows the scenario. */
+/** @typedef {(value: unknown, finished?: boolean) => void} Write */
+/** @typedef {{parts: HTMLElement[], show: (value: any) => void}} Inputs */
+
+/** @param {Control} control @param {Path} parent @returns {Bound} */
+export function bindControl(control, parent) {
+  const path = [...parent, control.name];
+  const id = path.join("-");
+  /** @type {Write} */
+  const write = (value, finished = true) =>
+    setValue(path, value === control.default ? undefined : value, finished ? "done" : "live");
+  const build = { flag: flagInput, choice: choiceInput, number: numberInputs }[control.kind];
+  const inputs = build(control, id, write);
+  const element = el(
+    "div",
+    { className: control.more ? "control folded" : "control", "data-path": path.join(".") },
+    el("label", { htmlFor: id, title: control.help }, control.label),
+    ...inputs.parts,
+    el("p", { className: "help" }, control.help),
+    el("p", { className: "error", id: `${id}-error`, role: "alert" }),
+  );
+  for (const input of element.querySelectorAll("input, select")) input.setAttribute("aria-describedby", `${id}-error`);
+
+  function sync() {
+    const stored = valueAt(state.scenario, path);
+    const value = stored === undefined ? control.default : stored;
+    if (value !== control.default) element.classList.remove("folded"); // nothing that matters may hide
+    inputs.show(value);
+  }
+  return { element, sync };
+}
+
+/** @param {Control} _control @param {string} id @param {Write} write @returns {Inputs} */
+function flagInput(_control, id, write) {
+  const input = el("input", { id, type: "checkbox", onchange: () => write(input.checked) });
+  return { parts: [input], show: (value) => Object.assign(input, { checked: value === true }) };
+}
+
+/** @param {Control} control @param {string} id @param {Write} write @returns {Inputs} */
+function choiceInput(control, id, write) {
+  const options = control.choices.map((choice) => el("option", {}, String(choice)));
+  const select = el("select", { id, onchange: () => write(control.choices[select.selectedIndex]) }, ...options);
+  const show = (/** @type {unknown} */ value) =>
+    Object.assign(select, { selectedIndex: control.choices.indexOf(value) });
+  return { parts: [select], show };
+}
+
+/** @param {Control} control @param {string} id @param {Write} write @returns {Inputs} */
+function numberInputs(control, id, write) {
+  const box = numberBox(control, id, write);
+  if (control.unit === "seed") {
+    const roll = () => write(Math.floor(Math.random() * 10_000));
+    return { ...box, parts: [iconButton("dice", `Roll a new ${control.label.toLowerCase()}`, roll), ...box.parts] };
+  }
+  if (!control.slider) return box;
+
+  const range = slider(id, write);
+  const share = el("span", { className: "aside" });
+  Object.assign(box.parts[0], { id: `${id}-box`, ariaLabel: `${control.label} as a number` });
+  return {
+    parts: [share, ...box.parts, range.input],
+    show(value) {
+      const rows = Number(state.scenario.data.size) || 1;
+      const ofRows = control.slider === "rows";
+      box.show(value);
+      range.show(value, ofRows ? Math.max(2 * Math.round(rows), 20) : Number(control.slider), ofRows ? [rows] : []);
+      share.textContent = ofRows && value > 0 ? `${percent(value / rows)} of the data` : "";
+    },
+  };
+}
+
+/** @param {number} share */
+function percent(share) {
+  if (share > 0.99 && share < 1) return "over 99%";
+  return `${share < 0.1 ? Number((share * 100).toPrecision(2)) : grouped(Math.round(share * 100))}%`;
+}
+
+/** @param {Control} control @param {string} id @param {Write} write @returns {Inputs} */
+function numberBox(control, id, write) {
+  const input = el("input", { id, type: "number", step: 1, placeholder: control.empty });
+  let typing = false;
+  for (const type of ["input", "change"]) {
+    input.addEventListener(type, () => {
+      const usable = input.value !== "" || (control.empty && !input.validity.badInput);
+      showError(input, usable ? "" : `${control.label} needs a whole number.`);
+      if (!usable) return;
+      typing = true;
+      write(input.value === "" ? null : input.valueAsNumber, type === "change");
+      typing = false;
+    });
+  }
+  return {
+    parts: [input],
+    show(value) {
+      if (!typing) input.value = String(value ?? "");
+    },
+  };
+}

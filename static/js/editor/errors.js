@@ -1,0 +1,21 @@
+// Puts each cause of a refusal beside the control or card that it names.
+import { $, $$ } from "../dom.js";
+
+/** @param {Element} within A control or card, or an input in it. @param {string} text Empty to clear. */
+export function showError(within, text) {
+  const place = within.closest("[data-path]");
+  if (!place) return;
+  $(":scope > .error", place).textContent = text;
+  for (const input of $$(":scope > :is(input, select)", place)) input.setAttribute("aria-invalid", String(!!text));
+  if (text) place.classList.remove("folded");
+}
+
+/** @param {Cause[]} causes @returns {Cause[]} Those that have no place. */
+export function showErrors(causes) {
+  for (const error of $$("#editor .error:not(:empty)")) showError(error, "");
+  return causes.filter(({ loc, msg }) => {
+    const place = $$("#editor [data-path]").find((each) => each.dataset.path === loc.join("."));
+    if (place) showError(place, msg);
+    return !place?.checkVisibility();
+  });
+}

@@ -1,0 +1,38 @@
+// The column of cards. It is rebuilt only when its shape changes, so that a slider survives its own drag.
+import { $ } from "../dom.js";
+import { state, subscribe } from "../state.js";
+import { makeSortable } from "./drag.js";
+import { moveOperator, operatorCard, operatorChoices } from "./operators.js";
+import { dataCard, hasGivenLabels, loopCard } from "./settings.js";
+
+/** @typedef {import("./controls.js").Bound} Bound */
+
+/** @type {Map<string, {shape: string, cards: Bound[]}>} */
+const built = new Map();
+
+/** @param {string} selector @param {unknown} outline What its cards depend on. @param {() => Bound[]} build */
+function show(selector, outline, build) {
+  const shape = JSON.stringify([state.scenario.framework ?? "tf.data", outline]);
+  if (built.get(selector)?.shape !== shape) {
+    const cards = build();
+    built.set(selector, { shape, cards });
+    $(selector).replaceChildren(...cards.map((card) => card.element));
+  }
+  for (const card of built.get(selector)?.cards ?? []) card.sync();
+}
+
+export function setUpEditor() {
+  makeSortable($("#pipeline"), moveOperator);
+  subscribe((change) => {
+    if (change === "view") return;
+    const { pipeline } = state.scenario;
+    show("#data", hasGivenLabels(), () => [dataCard()]);
+    show(
+      "#pipeline",
+      pipeline.map(({ op }) => op),
+      () => pipeline.map(operatorCard),
+    );
+    show("#add .choices", null, () => operatorChoices().map((element) => ({ element, sync() {} })));
+    show("#loop", null, () => [loopCard()]);
+  });
+}

@@ -1,0 +1,87 @@
+// The operators' cards: adding, removing, switching off and moving them.
+import { $, $$, announce, el, iconButton } from "../dom.js";
+import { newOperator, operatorsOf } from "../scenario.js";
+import { choice } from "../shell/menus.js";
+import { setValue, state } from "../state.js";
+import { card } from "./card.js";
+import { bindControl } from "./controls.js";
+
+/** @param {number} index @param {string} selector */
+function focusIn(index, selector) {
+  const target = $$("#pipeline > li")[index];
+  (target ? ($$(`${selector}:enabled`, target)[0] ?? $(".grip", target)) : $("#add summary")).focus();
+}
+
+/** @param {number} from @param {number} to @param {string} focus What has the focus afterwards. */
+export function moveOperator(from, to, focus = ".grip") {
+  const { pipeline } = state.scenario;
+  if (to < 0 || to >= pipeline.length || to === from) return;
+  setValue(["pipeline"], pipeline.toSpliced(from, 1).toSpliced(to, 0, pipeline[from]));
+  focusIn(to, focus);
+  announce(`${pipeline[from].op} is now operator ${to + 1} of ${pipeline.length}.`);
+}
+
+/** @param {number} index */
+function removeOperator(index) {
+  const { pipeline } = state.scenario;
+  setValue(["pipeline"], pipeline.toSpliced(index, 1));
+  focusIn(Math.min(index, pipeline.length - 2), ".grip");
+  announce(`${pipeline[index].op} was removed.`);
+}
+
+/** @param {string} name */
+function addOperator(name) {
+  const { pipeline } = state.scenario;
+  setValue(["pipeline"], [...pipeline, newOperator(state.scenario, name)]);
+  focusIn(pipeline.length, ".grip");
+}
+
+export function operatorChoices() {
+  const operators = Object.entries(operatorsOf(state.scenario));
+  return operators.map(([name, { help }]) => choice(name, help, () => addOperator(name)));
+}
+
+/** @param {string} name @param {number} index */
+function grip(name, index) {
+  /** @param {KeyboardEvent} event */
+  function onkeydown(event) {
+    if (event.key !== "ArrowUp" && event.key !== "ArrowDown") return;
+    event.preventDefault();
+    moveOperator(index, index + (event.key === "ArrowUp" ? -1 : 1));
+  }
+  const label = `Reorder ${name}: drag, or press the arrow keys`;
+  return iconButton("grip", label, () => {}, { className: "icon grip", onkeydown });
+}
+
+/** @param {Operator} operator @param {number} index @returns {import("./controls.js").Bound} */
+export function operatorCard({ op }, index) {
+  const path = ["pipeline", index];
+  const { help, controls } = operatorsOf(state.scenario)[op];
+  /** @param {string} way @param {number} to */
+  const mover = (way, to) =>
+    iconButton(way, `Move ${op} ${way}`, () => moveOperator(index, to, `.${way}`), {
+      className: `icon ${way}`,
+      disabled: to < 0 || to >= state.scenario.pipeline.length,
+    });
+  const toggle = el("input", {
+    type: "checkbox",
+    className: "switch",
+    role: "switch",
+    "aria-label": `Use ${op}`,
+    title: `Switch ${op} on or off`,
+    onchange: () => setValue([...path, "enabled"], toggle.checked ? undefined : false),
+  });
+  const remove = iconButton("close", `Remove ${op}`, () => removeOperator(index));
+  const after = [mover("up", index - 1), mover("down", index + 1), toggle, remove];
+  const bound = controls.filter(({ name }) => name !== "enabled").map((control) => bindControl(control, path));
+  const { element, sync } = card({ title: op, path, help, tag: "li", before: [grip(op, index)], after }, bound);
+  element.classList.add("operator");
+  return {
+    element,
+    sync() {
+      sync();
+      toggle.checked = state.scenario.pipeline[index].enabled !== false;
+      element.classList.toggle("off", !toggle.checked);
+    },
+  };
+}

@@ -1,0 +1,39 @@
+// The cards before and after the operators: the data, and the training loop.
+import { config } from "../config.js";
+import { button, el, grouped } from "../dom.js";
+import { setValue, state } from "../state.js";
+import { card } from "./card.js";
+import { bindControl } from "./controls.js";
+
+/** @typedef {import("./controls.js").Bound} Bound */
+
+const { palette } = config;
+
+export function hasGivenLabels() {
+  return Array.isArray(state.scenario.data.labels?.values);
+}
+
+/** Labels that came with the scenario fix the number of rows. @returns {Bound} */
+function givenLabels() {
+  const text = el("span", { className: "spacer" });
+  const remove = button("Remove labels", () => setValue(["data", "labels"], undefined), { className: "small" });
+  return {
+    element: el("div", { className: "control" }, text, remove),
+    sync: () => text.replaceChildren(`${grouped(state.scenario.data.labels.values.length)} labelled rows`),
+  };
+}
+
+export function dataCard() {
+  const [size, ...rest] = palette.data.controls.map((control) => bindControl(control, ["data"]));
+  const rows = hasGivenLabels() ? [givenLabels()] : [size, bindControl(palette.labels.controls[0], ["data", "labels"])];
+  return card({ title: "Data", path: ["data"], help: palette.data.help }, [...rows, ...rest]);
+}
+
+export function loopCard() {
+  const controls = palette.scenario.controls.filter(({ name }) => name !== "version" && name !== "framework");
+  const help = "How the training loop reads the pipeline.";
+  return card(
+    { title: "Training", path: [], help },
+    controls.map((control) => bindControl(control, [])),
+  );
+}

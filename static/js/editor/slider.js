@@ -1,0 +1,41 @@
+// A native range input over whole numbers: linear for a short range, logarithmic for a wide one.
+import { el, grouped } from "../dom.js";
+
+const LINEAR_UP_TO = 100;
+const STOPS_PER_DECADE = 24;
+
+/** The values at positions 1, 2, 3 and so on. @param {number} top @param {number[]} also */
+function stopsUpTo(top, also) {
+  const stops = Array.from({ length: top <= LINEAR_UP_TO ? top : 20 }, (_, index) => index + 1);
+  for (let step = 32; top > LINEAR_UP_TO && 10 ** (step / STOPS_PER_DECADE) < top; step++) {
+    stops.push(Number((10 ** (step / STOPS_PER_DECADE)).toPrecision(2)));
+  }
+  const powers = [32, 64, 128, 256, 512].filter((power) => power < top);
+  const valid = also.filter((value) => Number.isSafeInteger(value) && value > 0);
+  return [...new Set([...stops, ...powers, top, ...valid])].sort((a, b) => a - b);
+}
+
+/** @param {string} id @param {(value: number, finished: boolean) => void} onMove */
+export function slider(id, onMove) {
+  const input = el("input", { id, type: "range", min: 1, step: 1 });
+  let stops = [1];
+  let moving = false;
+  for (const type of ["input", "change"]) {
+    input.addEventListener(type, () => {
+      moving = true; // the stops must not change under the thumb
+      onMove(stops[input.valueAsNumber - 1], type === "change");
+      moving = false;
+    });
+  }
+
+  /** @param {number} value @param {number} top @param {number[]} also Values that must be reachable. */
+  function show(value, top, also) {
+    if (!moving) {
+      stops = stopsUpTo(top, [value, ...also]);
+      input.max = String(stops.length);
+      input.value = String(stops.indexOf(value) + 1);
+    }
+    input.setAttribute("aria-valuetext", Number.isFinite(value) ? grouped(value) : "");
+  }
+  return { input, show };
+}

@@ -1,0 +1,20 @@
+// Starts the page. An edit changes the state; the editor, the address and the views follow it.
+import { followAddress } from "./address.js";
+import { setUpEditor } from "./editor/index.js";
+import { followState } from "./refresh.js";
+import { setUpExamples } from "./shell/examples.js";
+import { setUpFiles } from "./shell/files.js";
+import { setUpMenus } from "./shell/menus.js";
+import { setUpTheme } from "./shell/theme.js";
+import { setUpUndo } from "./shell/undo.js";
+import { setUpViews } from "./views/index.js";
+
+setUpTheme();
+setUpMenus();
+setUpExamples();
+setUpFiles();
+setUpUndo();
+setUpEditor();
+setUpViews();
+followState();
+followAddress();

@@ -1,0 +1,71 @@
+// From the state to the server, and from its answer to the views.
+import { newestOnly, post, Refusal } from "./api.js";
+import { config } from "./config.js";
+import { $ } from "./dom.js";
+import { showErrors } from "./editor/errors.js";
+import { hideNotice, showNotice } from "./shell/notice.js";
+import { canUndo, setScenario, state, subscribe, undo } from "./state.js";
+import { showViews } from "./views/index.js";
+import { showPlaceholders } from "./views/plot.js";
+
+const RETRY_MS = 3000;
+let retry = 0;
+/** The request whose answer is on the screen. */
+let shown = "";
+
+function request() {
+  const { clientWidth, clientHeight } = $("#batches .stage");
+  return JSON.stringify({ ...state.view, scenario: state.scenario, size: [clientWidth, clientHeight] });
+}
+
+const update = newestOnly(async () => {
+  clearTimeout(retry);
+  const asked = request();
+  let outcome = "ready";
+  if (asked !== shown) {
+    try {
+      const answer = await post("ui/view", new Blob([asked]));
+      showErrors([]);
+      hideNotice("server", "refused");
+      await showViews(answer);
+      shown = asked;
+    } catch (error) {
+      shown = "";
+      outcome = "refused";
+      if (error instanceof Refusal) refused(error);
+      else unreachable(error);
+    }
+  }
+  if (asked === request()) document.body.dataset.state = outcome;
+  dispatchEvent(new CustomEvent("refreshed", { detail: outcome }));
+});
+
+export function refresh() {
+  if (document.body.dataset.state !== "refused") document.body.dataset.state = "busy";
+  update();
+}
+
+/** @param {Refusal} refusal */
+function refused(refusal) {
+  hideNotice("server", "refused");
+  showPlaceholders("The plots appear once the pipeline can run.");
+  const homeless = showErrors(refusal.causes);
+  if (!homeless.length) return;
+  const startOver = () => setScenario(config.examples[0].scenario, "done", {});
+  const action = canUndo() ? { label: "Undo", run: undo } : { label: "Start over", run: startOver };
+  showNotice("refused", homeless.map((cause) => cause.msg).join(" "), action);
+}
+
+/** @param {unknown} error */
+function unreachable(error) {
+  console.warn(error);
+  showPlaceholders("Waiting for the server…");
+  const text = "The server does not answer. Your pipeline is kept in the address, and the page keeps trying.";
+  showNotice("server", text, { label: "Try now", run: refresh });
+  retry = setTimeout(refresh, RETRY_MS);
+}
+
+export function followState() {
+  subscribe(refresh);
+  new ResizeObserver(() => document.body.dataset.state && refresh()).observe($("#batches .stage"));
+}

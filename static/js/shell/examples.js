@@ -1,0 +1,18 @@
+// The Examples menu, and the sentence on what to see.
+import { config } from "../config.js";
+import { $, el } from "../dom.js";
+import { same } from "../scenario.js";
+import { setScenario, state, subscribe } from "../state.js";
+import { choice } from "./menus.js";
+
+export function setUpExamples() {
+  const list = $("#examples .choices");
+  config.examples.forEach(({ group, title, see, scenario }, index) => {
+    if (group !== config.examples[index - 1]?.group) list.append(el("h2", {}, group));
+    list.append(choice(title, see, () => setScenario(scenario, "done", { tab: state.view.tab })));
+  });
+  subscribe(() => {
+    const example = config.examples.find(({ scenario }) => same(scenario, state.scenario));
+    $("#see").textContent = example?.see ?? "Your own pipeline. The address holds it, so you can share the link.";
+  });
+}

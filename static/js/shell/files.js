@@ -1,0 +1,54 @@
+// Saving and opening scenario files, and the clipboard.
+import { post, Refusal } from "../api.js";
+import { $, announce, el, icon } from "../dom.js";
+import { setScenario, state, subscribe } from "../state.js";
+import { hideNotice, showNotice } from "./notice.js";
+
+/** @param {string} name @param {Blob} content */
+export function download(name, content) {
+  const href = URL.createObjectURL(content);
+  el("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Make `button` copy the text of `source`. @param {HTMLElement} button @param {HTMLElement} source */
+export function copyOnClick(button, source) {
+  button.onclick = async () => {
+    try {
+      await navigator.clipboard.writeText(source.textContent ?? "");
+    } catch {
+      // Plain http on another host has no clipboard API.
+      getSelection()?.selectAllChildren(source);
+      if (!document.execCommand("copy")) return announce("Selected. Press Ctrl+C to copy.");
+    }
+    announce("Copied.");
+    button.querySelector("svg")?.replaceWith(icon("check"));
+    setTimeout(() => button.querySelector("svg")?.replaceWith(icon("copy")), 1200);
+  };
+}
+
+function save() {
+  const text = JSON.stringify({ version: 1, ...state.scenario }, null, 2);
+  download("scenario.json", new Blob([text, "\n"], { type: "application/json" }));
+}
+
+/** @param {File} file */
+async function open(file) {
+  try {
+    setScenario(await post("ui/read", file), "done", {});
+  } catch (error) {
+    const why = error instanceof Refusal ? error.message : "The server does not answer; try again.";
+    showNotice("file", `${file.name} was not opened. ${why}`);
+  }
+}
+
+export function setUpFiles() {
+  const input = /** @type {HTMLInputElement} */ ($("#file"));
+  $("#save").onclick = save;
+  $("#open").onclick = () => input.click();
+  input.onchange = async () => {
+    if (input.files?.length) await open(input.files[0]);
+    input.value = "";
+  };
+  subscribe(() => hideNotice("file", "link"));
+}

@@ -1,0 +1,21 @@
+// One message at a time, for what belongs to no control.
+import { $, button, el, iconButton } from "../dom.js";
+
+/** @param {string} kind @param {string} text @param {{label: string, run: () => unknown}} [action] */
+export function showNotice(kind, text, action) {
+  const notice = $("#notice");
+  if (!notice.hidden && notice.firstChild?.textContent === text) return;
+  notice.dataset.kind = kind;
+  notice.replaceChildren(
+    el("p", {}, text),
+    ...(action ? [button(action.label, action.run)] : []),
+    iconButton("close", "Dismiss", () => hideNotice(kind)),
+  );
+  notice.hidden = false;
+}
+
+/** @param {string[]} kinds */
+export function hideNotice(...kinds) {
+  const notice = $("#notice");
+  if (kinds.includes(notice.dataset.kind ?? "")) notice.hidden = true;
+}

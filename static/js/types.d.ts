@@ -1,0 +1,92 @@
+// The shapes that the server sends and the page keeps. scenario/ and web/ui.py are their source.
+
+type Path = (string | number)[];
+type Json = Record<string, any>;
+
+interface Operator extends Json {
+  op: string;
+}
+
+interface Scenario extends Json {
+  data: Json;
+  pipeline: Operator[];
+}
+
+/** How the scenario is looked at. The address holds it too. */
+interface View {
+  colour?: string;
+  picture?: string;
+  tab?: string;
+  epoch?: number;
+  zoom?: Record<string, { x?: number[]; y?: number[] }>;
+}
+
+interface Control {
+  name: string;
+  kind: "number" | "flag" | "choice";
+  label: string;
+  help: string;
+  slider: number | "rows" | null;
+  initial: number | null;
+  empty: string;
+  unit: "" | "bytes" | "seed";
+  more: boolean;
+  choices: unknown[];
+  required: boolean;
+  default: unknown;
+}
+
+interface Described {
+  help: string;
+  controls: Control[];
+}
+
+interface Config {
+  palette: {
+    scenario: Described;
+    data: Described;
+    labels: Described;
+    operators: Record<string, Record<string, Described>>;
+  };
+  examples: { group: string; title: string; see: string; scenario: Scenario }[];
+  modelled: Record<string, string>;
+  dark: Record<string, string>;
+}
+
+interface Plot {
+  title: string;
+  how: string;
+  summary: string;
+  figure: { data: Json[]; layout: Json } | null;
+  reduced: string;
+  key: { label: string; symbol: string; colour: string }[];
+}
+
+interface Answer {
+  plots: Record<string, Plot>;
+  text: string | null;
+  code: string;
+  modelled: string;
+  unrepeatable: string | null;
+  steps: number | null;
+  colours: string[];
+  colour: string;
+  picture: string;
+  epochs: [first: number, stop: number, total: number];
+}
+
+interface Cause {
+  loc: Path;
+  msg: string;
+}
+
+interface PlotElement extends HTMLElement {
+  data?: Json[];
+  _fullLayout: Json;
+  on(event: string, handler: (event: any) => void): void;
+}
+
+declare const Plotly: {
+  react(element: HTMLElement, data: Json[], layout: Json, config: Json): Promise<PlotElement>;
+  purge(element: HTMLElement): void;
+};

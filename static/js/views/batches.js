@@ -1,0 +1,19 @@
+// The batch heatmaps, with their choice of colour and of epochs.
+import { $, $$ } from "../dom.js";
+import { setView } from "../state.js";
+import { drawPlot } from "./plot.js";
+import { showSegments } from "./segments.js";
+
+/** @param {Answer} answer */
+export function showBatches({ plots, colours, colour, epochs: [first, stop, total] }) {
+  const labels = Object.fromEntries(colours.map((name) => [name, name]));
+  showSegments($("#colour"), labels, colour, (chosen) => setView({ colour: chosen }));
+
+  const [earlier, later] = $$("#pager button");
+  const page = stop - first;
+  $("#pager").hidden = page === total;
+  $("#pager span").textContent = page > 1 ? `Epochs ${first + 1}–${stop} of ${total}` : `Epoch ${stop} of ${total}`;
+  Object.assign(earlier, { disabled: first === 0, onclick: () => setView({ epoch: Math.max(first - page, 0) }) });
+  Object.assign(later, { disabled: stop === total, onclick: () => setView({ epoch: stop }) });
+  return drawPlot($("#batches"), plots.batches);
+}

@@ -1,0 +1,19 @@
+// The code line, and the badge that says whether the order is exact.
+import { $, el } from "../dom.js";
+import { copyOnClick } from "../shell/files.js";
+
+export function setUpCode() {
+  copyOnClick($("#copy-code"), $("#code"));
+}
+
+/** @param {Answer} answer */
+export function showCode({ code, modelled, unrepeatable }) {
+  // A long line breaks between two calls rather than inside one.
+  const calls = code.split(/(?<=\))(?=\.)/);
+  $("#code").replaceChildren(...calls.flatMap((call) => [call, el("wbr")]));
+
+  const badge = $("#exact");
+  badge.classList.toggle("warn", !!unrepeatable);
+  badge.textContent = `${unrepeatable ? "One possible order" : "Exact order"} of ${modelled}`;
+  badge.title = unrepeatable ? `The real order changes from run to run: ${unrepeatable}.` : "";
+}

@@ -1,0 +1,59 @@
+// Lights up rows in every plot. It draws on an overlay, since asking Plotly to redraw would lag behind the pointer.
+import { $, $$, svg } from "../dom.js";
+
+/** @type {Record<string, any>} */
+const ARRAYS = { u1: Uint8Array, u2: Uint16Array, i4: Int32Array, f4: Float32Array, f8: Float64Array };
+
+/** A figure's array, flat. @param {any} packed @returns {number[]} */
+function unpack(packed) {
+  if (Array.isArray(packed)) return packed.flat();
+  return [...new ARRAYS[packed.dtype](Uint8Array.from(atob(packed.bdata), (char) => char.charCodeAt(0)).buffer)];
+}
+
+/** Where the rows are in one trace, as left, right, top and bottom. @param {Json} trace @param {Set<number>} ids */
+function boxesOf(trace, ids) {
+  const rows = unpack(trace.customdata);
+  const found = rows.flatMap((id, index) => (ids.has(id) ? [index] : []));
+  const x = unpack(trace.x);
+  if (trace.type !== "heatmap") {
+    const y = unpack(trace.y);
+    return found.map((index) => [x[index], x[index], y[index], y[index]]);
+  }
+  const colours = unpack(trace.z);
+  return found
+    .filter((index) => Number.isFinite(colours[index]))
+    .map((index) => {
+      const column = index % (x.length - 1);
+      const y = trace.y0 + Math.floor(index / (x.length - 1)) * trace.dy;
+      return [x[column], x[column + 1], y - trace.dy / 2, y + trace.dy / 2];
+    });
+}
+
+/** @param {PlotElement} figure @param {Json} trace @param {Set<number>} ids */
+function outline(figure, trace, ids) {
+  // Plotly has no public way from data to pixels.
+  const across = figure._fullLayout[`xaxis${(trace.xaxis ?? "x").slice(1)}`];
+  const up = figure._fullLayout.yaxis;
+  const least = trace.type === "heatmap" ? 7 : 14;
+  return boxesOf(trace, ids).map(([x0, x1, y0, y1]) => {
+    const [left, right, top, bottom] = [across.l2p(x0), across.l2p(x1), up.l2p(y0), up.l2p(y1)];
+    const [width, height] = [Math.max(right - left, least), Math.max(bottom - top, least)];
+    const [x, y] = [across._offset + (left + right - width) / 2, up._offset + (top + bottom - height) / 2];
+    return `M${x} ${y}h${width}v${height}h${-width}z`;
+  });
+}
+
+/** @param {number[]} rows Their ids. */
+export function highlightRows(rows) {
+  const ids = new Set(rows);
+  for (const stage of $$(".stage")) {
+    const figure = /** @type {PlotElement} */ ($(".figure", stage));
+    const traces = (figure.data ?? []).filter((trace) => trace.meta === "rows");
+    const d = traces.flatMap((trace) => outline(figure, trace, ids)).join("");
+    $(".overlay", stage).replaceChildren(...(d ? ["halo", "ring"].map((name) => svg("path", { d, class: name })) : []));
+  }
+}
+
+export function clearHighlight() {
+  for (const overlay of $$(".overlay")) overlay.replaceChildren();
+}

@@ -1,0 +1,24 @@
+"""`make bench`: prints each figure beside its target. It measures; only a wrong order makes it fail."""
+
+import argparse
+import os
+import platform
+
+from tests.bench import browser, engine
+
+SECTIONS = {"engine": engine, "browser": browser}
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("--python", required=True, help="an interpreter that has the frameworks")
+parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS))
+args = parser.parse_args()
+
+print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
+for section in args.only:
+    for what, value, unit, target in SECTIONS[section].measure(args.python):
+        verdict = ""
+        if target:
+            sign, bound = target.split()
+            met = value >= float(bound) if sign == ">=" else value <= float(bound)
+            verdict = f"target {target}: {'met' if met else 'MISSED'}"
+        print(f"{what:<66}{value:>9.{0 if value >= 100 else 1}f} {unit:<4} {verdict}", flush=True)

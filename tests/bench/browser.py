@@ -1,0 +1,73 @@
+"""From slider to painted plot, in Chromium."""
+
+from statistics import median
+
+from tests.support import chromium
+from tests.support.page import LAPTOP, settle
+from tests.support.scenarios import OPENING, batch, link, shuffle, sorted_classes, tf
+from tests.support.server import live_server
+
+# A task queued from an animation frame runs once that frame is painted.
+WATCH = """
+window.paints = [];
+addEventListener("refreshed", ({detail}) => requestAnimationFrame(() => setTimeout(() => {
+  if (detail === "ready") paints.push(performance.now());
+})));
+window.nudge = (slider, home, turn) => {
+  slider.valueAsNumber = home - 1 - turn % 8;
+  slider.dispatchEvent(new Event("input", {bubbles: true}));
+};
+window.pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+"""
+LATENCIES = """async (slider) => {
+  const times = [], home = Math.max(slider.valueAsNumber, 10);
+  for (let turn = 0; turn < 15; turn++) {
+    await pause(150);
+    const seen = paints.length, start = performance.now();
+    nudge(slider, home, turn);
+    while (paints.length === seen && performance.now() - start < 20000) await pause(1);
+    times.push(paints[seen] - start);
+  }
+  return times;
+}"""
+PAINT_RATE = """async (slider) => {
+  const seen = paints.length, home = Math.max(slider.valueAsNumber, 10), start = performance.now();
+  for (let turn = 0; performance.now() - start < 2000; turn++) {
+    nudge(slider, home, turn);
+    await pause(16);
+  }
+  return (paints.length - seen) / (performance.now() - start) * 1000;
+}"""
+
+MILLION = sorted_classes(10**6, 100)
+CASES = [  # what, its scenario, the slider, the target in ms, and in paints a second
+    ("opening example", OPENING, "Buffer size", "<= 100", ">= 10"),
+    ("10**6 delivered rows", tf(MILLION, shuffle(10**4), batch(256), epochs=1), "Buffer size", "<= 350", None),
+    ("the same over 3 epochs", tf(333_334, shuffle(10**4), batch(256)), "Buffer size", "<= 350", None),
+]
+
+
+def opened(browser, address):
+    page = browser.new_context(**LAPTOP).new_page()
+    page.add_init_script(WATCH)
+    page.goto(address)
+    settle(page)
+    page.wait_for_function("() => paints.length")
+    return page
+
+
+def measure(python):
+    with live_server() as (url, _), chromium.launch() as browser:
+        firsts = []
+        for _ in range(5):
+            page = opened(browser, url)
+            firsts.append(page.evaluate("paints[0]"))
+            page.context.close()
+        yield "first plot, with an empty cache", median(firsts), "ms", "<= 1500"
+        for what, document, label, latency, rate in CASES:
+            page = opened(browser, f"{url}/{link(document)}")
+            slider = page.get_by_role("slider", name=label)
+            yield f"slider to paint, {what}", median(slider.evaluate(LATENCIES)), "ms", latency
+            if rate:
+                yield "  paints during a drag", slider.evaluate(PAINT_RATE), "/s", rate
+            page.context.close()

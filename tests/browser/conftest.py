@@ -1,0 +1,33 @@
+import pytest
+
+from tests.support import chromium
+from tests.support.page import LAPTOP, settle
+from tests.support.scenarios import link
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with chromium.launch() as browser:
+        yield browser
+
+
+@pytest.fixture
+def visit(browser, url):
+    """Opens the page. The test fails if a script throws, or if anything is fetched from another host."""
+    contexts, faults = [], []
+
+    def visit(scenario=None, path="", state="ready", at=url, **options):
+        contexts.append(browser.new_context(**(LAPTOP | options)))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(20_000)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", lambda sent: sent.url.startswith((at, "blob:", "data:")) or faults.append(sent.url))
+        page.goto(f"{at}/{link(scenario) if scenario else ''}{path}")
+        if state:
+            settle(page, state)
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert not faults

@@ -1,0 +1,106 @@
+from playwright.sync_api import expect
+
+from tests.support.page import PHONE, batches_shown, drag, enter, middle, operators, pick, press, settle, traces
+from tests.support.scenarios import OPENING_EPOCHS, batch, shuffle, tf
+
+# As TensorFlow prints repeat().shuffle(13, seed=42).batch(4).
+REPEAT_FIRST = [[9, 8, 13, 3], [4, 7, 1, 5], [12, 1, 7, 3], [2, 12, 4, 6]]
+IN_ORDER = [[1, 2, 3, 4], [5, 6, 7, 8], [9, 10, 11, 12], [13]]
+
+
+def heading(page, name):
+    return page.locator("#pipeline").get_by_role("heading", name=name)
+
+
+def test_it_opens_on_a_working_example_that_fits_the_screen(visit):
+    page = visit()
+    assert batches_shown(page) == OPENING_EPOCHS
+    assert page.locator("#batches .heatmap-label").all_text_contents()[:4] == ["9", "13", "10", "12"]
+    expect(page.locator("#code")).to_have_text("ds.shuffle(13, seed=42).batch(4).repeat()")
+    for part in ("#pipeline", "#batches", "#displacement", "#code"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+
+
+def test_dragging_repeat_above_shuffle(visit):
+    page = visit()
+    drag(page, middle(heading(page, "repeat")), middle(heading(page, "shuffle")))
+    settle(page)
+    assert operators(page) == ["repeat", "shuffle", "batch"]
+    assert batches_shown(page)[0] == REPEAT_FIRST
+
+
+def test_dragging_by_touch(visit):
+    page = visit(**PHONE)
+    heading(page, "batch").evaluate("heading => heading.scrollIntoView({block: 'center'})")
+    (x, start), (_, end) = middle(heading(page, "repeat")), middle(heading(page, "shuffle"))
+    session = page.context.new_cdp_session(page)
+    for kind, y in [("touchStart", start), *(("touchMove", start + (end - start) * i / 5) for i in range(1, 6))]:
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    expect(page.locator("#pipeline h2")).to_have_text(["repeat", "shuffle", "batch"])
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_reordering_by_keyboard_and_by_button(visit):
+    page = visit()
+    page.get_by_role("button", name="Reorder repeat").focus()
+    page.keyboard.press("ArrowUp")
+    page.keyboard.press("ArrowUp")
+    settle(page)
+    assert batches_shown(page)[0] == REPEAT_FIRST
+    press(page, "Move shuffle down")
+    assert operators(page) == ["repeat", "batch", "shuffle"]
+
+
+def test_plots_follow_a_slider_during_the_drag_and_it_undoes_in_one_step(visit):
+    page = visit()
+    slider = page.get_by_role("slider", name="Buffer size")
+    frames = [page.locator(part).bounding_box() for part in ("#batches", "#displacement")]
+    x, y = middle(slider)
+    drag(page, (x, y), (slider.bounding_box()["x"], y), release=False)
+    settle(page)
+    assert batches_shown(page) == [IN_ORDER] * 3
+    points = traces(page, "displacement")[-1]
+    assert points["x"] == points["y"]
+    assert [page.locator(part).bounding_box() for part in ("#batches", "#displacement")] == frames
+    expect(page.get_by_text("7.7% of the data")).to_be_visible()
+    page.mouse.up()
+    expect(page.get_by_label("Seed", exact=True)).to_have_value("42")
+    press(page, "Undo")
+    assert batches_shown(page) == OPENING_EPOCHS
+    press(page, "Redo")
+    assert batches_shown(page) == [IN_ORDER] * 3
+
+
+def test_a_wide_slider_is_logarithmic(visit):
+    page = visit(tf(100_000, shuffle(10), batch(64), epochs=1))
+    page.mouse.click(*middle(page.get_by_role("slider", name="Buffer size")))
+    assert 100 <= int(page.get_by_label("Buffer size as a number").input_value()) <= 5_000
+
+
+def test_adding_switching_off_and_removing(visit):
+    page = visit()
+    page.get_by_role("switch", name="Use shuffle").uncheck()
+    press(page, "Remove repeat")
+    pick(page, "add", "take")
+    enter(page, "Count", 2)
+    assert batches_shown(page) == [IN_ORDER[:2]] * 3
+    expect(page.locator("#code")).to_have_text("ds.batch(4).take(2)")
+
+
+def test_a_wrong_value_is_explained_beside_its_control_and_the_plots_stay(visit):
+    page = visit()
+    enter(page, "Batch size as a number", 0, "refused")
+    expect(page.locator("[data-path='pipeline.1.batch_size']")).to_contain_text("must be at least 1, not 0")
+    assert batches_shown(page) == OPENING_EPOCHS
+    enter(page, "Batch size as a number", 13)
+    expect(page.get_by_text("must be at least")).to_have_count(0)
+
+
+def test_too_much_work_offers_a_way_back(visit):
+    page = visit()
+    enter(page, "Rows as a number", 10**9, "refused")
+    expect(page.locator("#notice")).to_contain_text("limit")
+    page.locator("#notice").get_by_role("button", name="Undo").click()
+    settle(page)
+    expect(page.locator("#notice")).to_be_hidden()

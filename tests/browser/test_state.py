@@ -1,0 +1,71 @@
+"""Links, files, and what happens when either or the server fails."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.page import batches_shown, enter, operators, press, settle
+from tests.support.scenarios import OPENING_EPOCHS, link, op, shuffle, tf
+from tests.support.server import live_server
+
+
+def test_reload_back_and_a_pasted_link_give_the_same_picture(visit):
+    page = visit()
+    press(page, "Move repeat up")
+    moved = batches_shown(page)
+    press(page, "pass")
+    pasted = visit(path="#" + page.url.partition("#")[2])
+    page.reload()
+    settle(page)
+    for each in (page, pasted):
+        assert batches_shown(each) == moved
+        expect(each.get_by_role("button", name="pass", exact=True)).to_have_attribute("aria-pressed", "true")
+    page.go_back()
+    page.go_back()
+    expect(page.locator("#pipeline h2")).to_have_text(["shuffle", "batch", "repeat"])
+    settle(page)
+    assert batches_shown(page) == OPENING_EPOCHS
+
+
+def test_a_saved_file_opens_again(visit):
+    page = visit()
+    press(page, "Move repeat up")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save", exact=True).click()
+    other = visit()
+    other.locator("#file").set_input_files(download.value.path())
+    expect(other.locator("#pipeline h2")).to_have_text(["shuffle", "repeat", "batch"])
+
+
+def test_a_faulty_file_changes_nothing(visit):
+    page = visit()
+    file = {"name": "<b>.json", "mimeType": "application/json", "buffer": json.dumps(tf(5, op("shufle"))).encode()}
+    page.locator("#file").set_input_files(file)
+    expect(page.locator("#notice")).to_contain_text("<b>.json was not opened")
+    assert operators(page) == ["shuffle", "batch", "repeat"]
+
+
+@pytest.mark.parametrize("damaged", [link(tf(5))[:-9], "#s=%E0%A4%A", "#s=null", link(tf(5, op("constructor")))])
+def test_a_damaged_link_gets_a_message_and_a_working_page(visit, damaged):
+    page = visit(path=damaged)
+    expect(page.locator("#notice")).to_contain_text("link is damaged")
+    assert batches_shown(page) == OPENING_EPOCHS
+
+
+def test_a_link_with_a_wrong_value_can_be_mended_in_place(visit):
+    page = visit(tf(3, shuffle(0)), state="refused")
+    enter(page, "Buffer size as a number", 1)
+    assert batches_shown(page)[0] == [[0], [1], [2]]
+
+
+def test_the_page_outlives_its_server(visit):
+    with live_server() as (url, _):
+        page = visit(at=url)
+    page.get_by_role("button", name="Remove shuffle").click()
+    expect(page.locator("#notice")).to_contain_text("does not answer")
+    assert batches_shown(page) == OPENING_EPOCHS
+    with live_server(port=url.rpartition(":")[2]):
+        settle(page)
+        assert batches_shown(page)[0][0] == [1, 2, 3, 4]
+        expect(page.locator("#notice")).to_be_hidden()

@@ -1,0 +1,73 @@
+from playwright.sync_api import expect
+
+from shufflescope.lessons import examples
+from tests.support.page import batches_shown, drag, enter, middle, pick, press, settle, traces
+from tests.support.scenarios import batch, epochs, link, shuffle, tf
+
+
+def test_every_example_loads_with_its_sentence(visit):
+    page = visit()
+    for example in examples():
+        pick(page, "examples", example["title"])
+        expect(page.locator("#see")).to_have_text(example["see"])
+        assert batches_shown(page)[0][0] == epochs(example["scenario"])[0][0]
+
+
+def test_hovering_a_row_lights_it_up_in_every_epoch_and_view(visit):
+    page = visit()
+    page.mouse.move(*middle(page.locator("#batches .heatmap-label").first))
+    for plot in ("batches", "displacement"):
+        assert page.locator(f"#{plot} .ring").get_attribute("d").count("M") == 3
+
+
+def test_dragging_a_box_zooms_to_full_detail(visit):
+    scenario = tf(100_000, shuffle(1000), batch(100), epochs=1)
+    page = visit(scenario)
+    expect(page.locator("#batches .reduced")).to_contain_text("Sampled")
+    x, y = middle(page.locator("#batches .stage"))
+    for _ in range(2):
+        with page.expect_response("**/ui/view"):
+            drag(page, (x - 150, y - 30), (x + 150, y + 10))
+        settle(page)
+    expect(page.locator("#batches .reduced")).to_be_empty()
+    heatmap, line = traces(page, "batches")[0], batches_shown(page)[0][0]
+    assert line == epochs(scenario)[0][heatmap["y0"] - 1][int(heatmap["x"][0]) :][: len(line)]
+    page.reload()
+    settle(page)
+    assert batches_shown(page)[0][0] == line
+    press(page, "Reset zoom")
+    expect(page.locator("#batches .reduced")).to_contain_text("Sampled")
+
+
+def test_tabs_pictures_and_later_epochs(visit):
+    page = visit()
+    page.get_by_role("tab", name="Batches as text").click()
+    expect(page.locator("#text")).to_contain_text("[9 13 10 12]")
+    page.get_by_role("tab", name="Classes").click()
+    expect(page.locator("#classes")).to_contain_text("no classes")
+    press(page, "epoch vs epoch")
+    expect(page.locator("#displacement")).to_contain_text("Position in epoch 3")
+    enter(page, "Epochs", 9)
+    press(page, "Later epochs")
+    assert [each["name"] for each in traces(page, "batches") if each["type"] == "heatmap"][-1] == "Epoch 9"
+
+
+def test_dark_mode_reaches_the_plots(visit):
+    page = visit(color_scheme="dark")
+    paper = "document.querySelector('#batches .figure').layout.paper_bgcolor"
+    assert page.evaluate(paper) == "#171d27"
+    press(page, "Switch between light and dark")
+    assert page.evaluate(paper) == "#ffffff"
+
+
+def test_the_code_line_can_be_copied(visit):
+    page = visit(permissions=["clipboard-read", "clipboard-write"])
+    press(page, "Copy the code")
+    assert page.evaluate("navigator.clipboard.readText()") == "ds.shuffle(13, seed=42).batch(4).repeat()"
+
+
+def test_an_order_without_a_seed_is_not_called_exact(visit, url):
+    page = visit()
+    expect(page.locator("#exact")).to_have_text("Exact order of TensorFlow 2.22")
+    page.goto(f"{url}/{link(tf(9, shuffle(9, None)))}")
+    expect(page.locator("#exact")).to_contain_text("One possible order")

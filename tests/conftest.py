@@ -1,0 +1,21 @@
+import pytest
+from fastapi.testclient import TestClient
+from hypothesis import settings
+
+from shufflescope.web.app import create_app
+from tests.support.server import live_server
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def client():
+    with TestClient(create_app()) as client:
+        yield client
+
+
+@pytest.fixture(scope="session")
+def url():
+    with live_server() as (url, _):
+        yield url

@@ -1,0 +1,66 @@
+import random
+
+import numpy as np
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+from shufflescope import Scenario, ScenarioError
+from shufflescope.engine import swaps
+from shufflescope.engine.items import concat
+from shufflescope.engine.meter import Meter
+from shufflescope.engine.storage import Storage
+from shufflescope.engine.tfdata.build import build, without_noops
+from shufflescope.engine.tfdata.dataset import Process
+from shufflescope.engine.tfdata.philox import Words
+from shufflescope.engine.tfdata.seeds import GlobalSeed
+from shufflescope.scenario.document import enabled
+from shufflescope.scenario.limits import Limits
+from tests.frameworks import random_tfdata
+from tests.support.scenarios import epochs, shuffle, tf
+
+sizes = st.integers(1, 300)
+seeds = st.integers(-(2**53) + 1, 2**53 - 1)
+
+
+@given(sizes, sizes, seeds)
+def test_a_shuffle_is_a_permutation(size, buffer_size, seed):
+    for epoch in epochs(tf(size, shuffle(buffer_size, seed))):
+        assert sorted(epoch) == list(range(size))
+
+
+@given(sizes, sizes, seeds)
+def test_no_row_comes_more_than_the_buffer_early(size, buffer_size, seed):
+    for epoch in epochs(tf(size, shuffle(buffer_size, seed))):
+        assert max(row - position for position, row in enumerate(epoch)) <= buffer_size - 1
+
+
+def read_twice(document, cuts):
+    """The second iterator shows whether the first used up the same seeds."""
+    scenario, meter = Scenario.model_validate(document), Meter(Limits())
+    process = Process(Storage(scenario.data, meter), meter, GlobalSeed(scenario.global_seed, 0))
+    dataset = build(without_noops(enabled(scenario)), process)
+    first = dataset.open()
+    return concat([first.pull(cut) for cut in cuts]).tolist(), dataset.open().pull(30).tolist()
+
+
+@given(st.integers(0, 10**6), st.lists(st.integers(1, 12), min_size=1, max_size=8))
+def test_the_result_is_the_same_however_the_pulls_are_cut(seed, cuts):
+    document = random_tfdata.core(random.Random(seed))
+    try:
+        whole = read_twice(document, [sum(cuts)])
+    except ScenarioError:
+        assume(False)
+    assert read_twice(document, cuts) == whole
+    assert read_twice(document, [1] * sum(cuts)) == whole
+
+
+@given(st.sampled_from([1, 2, 50, 40_000, 140_000]), st.sampled_from([1, 2, 7, 5_000, 2**40]), st.floats(0, 1))
+def test_the_swap_solver_equals_the_plain_loop(size, window, share):
+    count = min(int(size * share), 40_000)
+    expected = list(range(size))
+    for step, word in enumerate(Words((1, 2)).take(count).tolist()):
+        target = step + word % min(window, size - step)
+        expected[step], expected[target] = expected[target], expected[step]
+    array = np.arange(size)
+    swaps.draw(array, count, window, Words((1, 2)).take)
+    assert array.tolist() == expected

@@ -1,0 +1,118 @@
+"""The figures, through the route that the page uses."""
+
+import json
+
+import numpy as np
+import plotly.graph_objects as go
+import pytest
+
+from tests.support.page import lines_of, unpack
+from tests.support.scenarios import (
+    OPENING,
+    OPENING_EPOCHS,
+    THIRTEEN,
+    batch,
+    epochs,
+    repeat,
+    shuffle,
+    sorted_classes,
+    take,
+    tf,
+)
+
+LARGE = tf(sorted_classes(200_000, 100), shuffle(2_000), batch(256))
+REPEAT_FIRST = tf(THIRTEEN, repeat(), shuffle(13), batch(4))
+
+
+@pytest.fixture
+def view(client):
+    return lambda scenario, **view: (
+        client.post("/ui/view", json={"scenario": scenario, **view}).raise_for_status().json()
+    )
+
+
+def marks(plot, name):
+    found = (trace for trace in plot["figure"]["data"] if trace["name"] == name)
+    return [
+        (trace["xaxis"], round(x + 0.01), y) for trace in found for x, y in zip(trace["x"], trace["y"], strict=True)
+    ]
+
+
+def test_heatmaps_hold_the_batches_and_mark_the_short_ones(view):
+    plot = view(OPENING)["plots"]["batches"]
+    assert lines_of(plot["figure"]["data"]) == OPENING_EPOCHS
+    assert marks(plot, "Short batch")[:3] == [("x", 2, 4), ("x", 3, 4), ("x", 4, 4)]
+    assert marks(plot, "New pass") == [("x2", 1, 1), ("x3", 1, 1)]
+
+
+def test_a_row_twice_in_a_batch_is_ringed_and_passes_get_the_colour(view):
+    answer = view(REPEAT_FIRST)  # TensorFlow's second epoch opens on 11 10 10 4, its third on 8 13 5 5
+    assert marks(answer["plots"]["batches"], "Twice in a batch") == [
+        ("x2", 2, 1),
+        ("x2", 3, 1),
+        ("x3", 3, 1),
+        ("x3", 4, 1),
+    ]
+    assert answer["colour"] == "pass"
+
+
+def test_large_data_shows_real_rows_and_says_that_they_are_sampled(view):
+    plot = view(LARGE)["plots"]["batches"]
+    heatmap = plot["figure"]["data"][0]
+    places = [int(edge) for edge in heatmap["x"][:-1]]
+    whole = epochs(LARGE)[0][:: heatmap["dy"]]
+    assert lines_of([heatmap]) == [[[line[place] for place in places if place < len(line)] for line in whole]]
+    assert f"1 in {heatmap['dy']} steps" in plot["reduced"]
+
+
+def test_zooming_gives_full_detail(view):
+    plot = view(LARGE, zoom={"batches": {"x": [0.5, 8.5], "y": [104.4, 99.6]}})["plots"]["batches"]
+    assert lines_of(plot["figure"]["data"])[1] == [line[:8] for line in epochs(LARGE)[1][99:104]]
+    assert not plot["reduced"]
+
+
+@pytest.mark.parametrize("picture", ["positions", "displacement", "epochs"])
+def test_a_density_counts_every_row(view, picture):
+    plots = view(LARGE, picture=picture)["plots"]
+    assert unpack(plots["displacement"]["figure"]["data"][-1]["z"]).sum() == 200_000 * (1 if picture == "epochs" else 3)
+    assert unpack(plots["histogram"]["figure"]["data"][0]["y"]).sum() == 600_000
+
+
+@pytest.mark.parametrize(("scenario", "apart"), [(tf(THIRTEEN, shuffle(13), repeat(), batch(4)), 1), (REPEAT_FIRST, 3)])
+def test_times_seen_tells_fair_from_unfair(view, scenario, apart):
+    least, most = (np.array(trace["y"]) for trace in view(scenario, tab="seen")["plots"]["seen"]["figure"]["data"])
+    assert (most - least).max() == apart
+
+
+def test_class_shares_add_up_and_stand_beside_the_datas(view):
+    bars = view(tf(sorted_classes(40, 2), batch(4), epochs=1), tab="classes")["plots"]["classes"]["figure"]["data"]
+    assert [bar["y"] for bar in bars] == [[1] * 5 + [0] * 5, [0.5], [0] * 5 + [1] * 5, [0.5]]
+
+
+def test_labels_stay_text(view):
+    data = {"size": 2, "labels": {"values": ["<b>x</b>", "%{x}"]}}
+    text = json.dumps(view(tf(data, batch(2)), tab="classes")["plots"])
+    assert "&lt;b&gt;x" in text
+    assert "<b>" not in text
+    assert "&#37;{x}" in text
+
+
+SHAPES = [
+    LARGE,
+    tf(10**6, batch(10**6), epochs=1),
+    tf({"size": 10**5, "start": 2**52}, shuffle(10**5), epochs=6),
+    tf(sorted_classes(20, 40), repeat(), shuffle(99), batch(7), epochs=1000),
+    tf(sorted_classes(5, 2), take(0)),
+    tf(1),
+    tf(12, batch(2), batch(3), steps_per_epoch=2),
+]
+
+
+@pytest.mark.parametrize("scenario", SHAPES)
+@pytest.mark.parametrize("tab", ["seen", "classes", "text"])
+def test_any_shape_gives_valid_figures_within_250_kb(view, scenario, tab):
+    answer = view(scenario, tab=tab, size=[1800, 500], epoch=2)
+    assert len(json.dumps(answer, separators=(",", ":"))) <= 250_000
+    for plot in answer["plots"].values():
+        assert plot["summary"]
+        go.Figure(plot["figure"])

@@ -1,0 +1,65 @@
+"""`make frameworks`: runs random scenarios under the real frameworks, compares, and records the fixtures."""
+
+import argparse
+import json
+import random
+import sys
+
+from shufflescope import ScenarioError
+from shufflescope._result import order_document
+from shufflescope.lessons import examples
+from tests.frameworks import random_tfdata
+from tests.frameworks.real import FIXTURES, interpreter, outcome, real_order
+from tests.support.scenarios import run
+
+SUITES = {"tf-core": (random_tfdata.core, 300)}
+
+
+def our_order(document):
+    try:
+        return order_document(run(document))
+    except ScenarioError as error:
+        return {"error": str(error)}
+
+
+def compare(execute, name, documents, record):
+    cases, differing, racing = [], 0, 0
+    for document in documents:
+        ours = our_order(document)
+        if ours.get("exact") is False:
+            racing += 1
+            continue
+        real = real_order(execute, document)
+        cases.append({"scenario": document, **outcome(real)})
+        if outcome(ours) != outcome(real):
+            differing += 1
+            print(f"DIFFERS: {json.dumps(document)}\n  real: {str(real)[:300]}\n  ours: {str(ours)[:300]}")
+    failing = sum("error" in case for case in cases)
+    print(f"{name}: {len(cases) - differing} of {len(cases)} agree ({failing} errors); {racing} not exact, left out")
+    if record:
+        lines = (json.dumps(case, separators=(",", ":")) + "\n" for case in cases)
+        (FIXTURES / f"{name}.jsonl").write_text("".join(lines))
+    return differing
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--python", required=True, help="an interpreter that has the frameworks")
+    parser.add_argument("--seed", type=int, default=0, help="fixtures are recorded with seed 0 only")
+    parser.add_argument("--times", type=int, default=1, help="so many times the usual number of scenarios")
+    parser.add_argument("--only", nargs="+", choices=["examples", *SUITES], default=["examples", *SUITES])
+    args = parser.parse_args()
+    differing = 0
+    for name in args.only:
+        if name == "examples":
+            documents = [example["scenario"] for example in examples()]
+        else:
+            (draw, count), rng = SUITES[name], random.Random(f"{name} {args.seed}")
+            documents = [draw(rng) for _ in range(count * args.times)]
+        with interpreter(args.python) as execute:
+            differing += compare(execute, name, documents, record=args.seed == 0 and args.times == 1)
+    return 1 if differing else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,47 @@
+"""Random tf.data scenarios, thick with the edge cases: sizes near the data's, odd seeds, repeats of repeats."""
+
+from tests.support.scenarios import batch, repeat, shuffle, take
+
+
+def seed(rng):
+    return rng.choice([0, 1, 42, -7, 2**31 - 1, 2**32 + 5, rng.randrange(2**31), -(2**53) + 1])
+
+
+def data(rng):
+    size = rng.randint(1, 24) if rng.random() < 0.93 else rng.randint(500, 70_000)
+    stored = {"preshuffle_seed": rng.randrange(100)} if rng.random() < 0.2 else {}
+    return {"size": size, "start": rng.choice([0, 0, 1, -3, 100]), **stored}
+
+
+def near(rng, size):
+    return rng.choice([1, 2, 3, rng.randint(1, size), rng.randint(1, size), size, size + 1, 3 * size])
+
+
+def core_operator(rng, size, seeded):
+    kind = rng.choice(["shuffle"] * 3 + ["repeat"] * 2 + ["batch", "take"])
+    if kind == "shuffle":
+        own = None if seeded and rng.random() < 0.4 else seed(rng)
+        return shuffle(near(rng, size), own, reshuffle_each_iteration=rng.random() < 0.8)
+    if kind == "repeat":
+        return repeat(rng.choice([None, None, 1, 2, 3]))
+    if kind == "batch":
+        return batch(rng.choice([1, 2, 3, 4, 7]), drop_remainder=rng.random() < 0.4)
+    return take(0 if rng.random() < 0.05 else near(rng, size))
+
+
+def frame(rng, operator):
+    rows, global_seed = data(rng), seed(rng) if rng.random() < 0.5 else None
+    large = rows["size"] > 100
+    pipeline = [operator(rng, rows["size"], global_seed is not None) for _ in range(rng.randint(0, 3 if large else 6))]
+    for each in pipeline:
+        if rng.random() < 0.04:
+            each["enabled"] = False
+    if large:  # the real thing takes long over single items
+        pipeline = [each for each in pipeline if each["op"] != "batch"] + [batch(rng.choice([64, 100]))]
+    steps = rng.randint(1, 12) if rng.random() < 0.3 else None
+    fields = {"global_seed": global_seed, "epochs": rng.randint(2, 4), "steps_per_epoch": steps}
+    return {"data": rows, "pipeline": pipeline, **{name: value for name, value in fields.items() if value is not None}}
+
+
+def core(rng):
+    return frame(rng, core_operator)

@@ -1,0 +1,74 @@
+"""Using the page, and reading what its plots hold."""
+
+import base64
+
+import numpy as np
+
+LAPTOP = {"viewport": {"width": 1366, "height": 768}}
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+
+
+def settle(page, state="ready"):
+    page.wait_for_selector(f"body[data-state={state}]")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+    settle(page)
+
+
+def pick(page, menu, title):
+    page.locator(f"#{menu} summary").click()
+    page.locator(f"#{menu}").get_by_text(title, exact=True).click()
+    settle(page)
+
+
+def enter(page, label, value, state="ready"):
+    box = page.get_by_label(label, exact=True)
+    box.fill(str(value))
+    box.press("Enter")
+    settle(page, state)
+
+
+def middle(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def drag(page, start, end, release=True):
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*end, steps=8)
+    if release:
+        page.mouse.up()
+
+
+def operators(page):
+    return page.locator("#pipeline h2").all_text_contents()
+
+
+def traces(page, plot):
+    return page.locator(f"#{plot} .figure").evaluate("figure => figure.data")
+
+
+def unpack(packed):
+    if isinstance(packed, list):
+        return np.array(packed, float)
+    array = np.frombuffer(base64.b64decode(packed["bdata"]), packed["dtype"]).astype(float)
+    return array.reshape([int(each) for each in packed.get("shape", "-1").split(",")])
+
+
+def lines_of(heatmaps):
+    """The ids in each line of each heatmap."""
+    return [
+        [
+            ids[~np.isnan(z)].astype(int).tolist()
+            for ids, z in zip(unpack(each["customdata"]), unpack(each["z"]), strict=True)
+        ]
+        for each in heatmaps
+        if each["type"] == "heatmap"
+    ]
+
+
+def batches_shown(page):
+    return lines_of(traces(page, "batches"))

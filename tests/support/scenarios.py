@@ -1,0 +1,57 @@
+"""Short ways to write scenarios and read their results."""
+
+import json
+from urllib.parse import quote
+
+from shufflescope import Scenario, simulate
+
+
+def op(name, **arguments):
+    return {"op": name, **arguments}
+
+
+def shuffle(buffer_size, seed=42, **more):
+    return op("shuffle", buffer_size=buffer_size, seed=seed, **more)
+
+
+def batch(batch_size, **more):
+    return op("batch", batch_size=batch_size, **more)
+
+
+def repeat(count=None):
+    return op("repeat", count=count)
+
+
+def take(count):
+    return op("take", count=count)
+
+
+def tf(data, *pipeline, **fields):
+    """`data` is a size, or the whole object."""
+    return {"data": {"size": data} if isinstance(data, int) else data, "pipeline": list(pipeline), **fields}
+
+
+def sorted_classes(size, classes, **more):
+    return {"size": size, "labels": {"classes": classes}, **more}
+
+
+def run(document):
+    return simulate(Scenario.model_validate(document))
+
+
+def epochs(document, stream=0):
+    return [epoch.tolist() for epoch in run(document).streams[stream].epochs]
+
+
+def link(document):
+    return f"#s={quote(json.dumps(document))}"
+
+
+THIRTEEN = {"size": 13, "start": 1}
+OPENING = tf(THIRTEEN, shuffle(13), batch(4), repeat())
+# As TensorFlow prints it.
+OPENING_EPOCHS = [
+    [[9, 13, 10, 12], [5, 3, 11, 4], [7, 2, 6, 8], [1]],
+    [[13, 5, 4, 6], [12, 1, 3, 11], [7, 8, 9, 10], [2]],
+    [[11, 9, 12, 6], [10, 8, 13, 2], [5, 3, 1, 7], [4]],
+]

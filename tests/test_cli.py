@@ -1,0 +1,42 @@
+import json
+import subprocess
+
+import shufflescope
+from tests.support.scenarios import OPENING, OPENING_EPOCHS, shuffle, tf
+from tests.support.server import COMMAND
+
+
+def cli(*words, given=None):
+    text = given if isinstance(given, str | None) else json.dumps(given)
+    return subprocess.run([*COMMAND, *map(str, words)], input=text, capture_output=True, text=True, timeout=60)
+
+
+def test_version():
+    assert cli("--version").stdout == f"shufflescope {shufflescope.__version__}\n"
+
+
+def test_order_is_readable_by_default(tmp_path):
+    (tmp_path / "s.json").write_text(json.dumps(OPENING))
+    assert cli("order", tmp_path / "s.json").stdout.startswith("Epoch 1\n[9 13 10 12]\n[5 3 11 4]\n")
+
+
+def test_order_as_json_from_standard_input():
+    assert json.loads(cli("order", "-", "--json", given=OPENING).stdout)["streams"][0]["epochs"] == OPENING_EPOCHS
+
+
+def test_an_order_that_is_not_exact_says_so():
+    assert "Not exact" in cli("order", "-", given=tf(5, shuffle(5, None))).stderr
+
+
+def test_bad_input_exits_2_with_one_line():
+    wrong, missing = cli("order", "-", given=tf(5, shuffle(0))), cli("order", "nowhere.json")
+    assert (wrong.returncode, wrong.stderr) == (2, "pipeline[0].buffer_size: buffer_size must be at least 1, not 0.\n")
+    assert (missing.returncode, missing.stderr) == (2, "Cannot read nowhere.json: No such file or directory.\n")
+
+
+def test_a_port_in_use_gets_one_line(url):
+    port = url.rpartition(":")[2]
+    done = cli("--port", port)
+    assert done.returncode == 1
+    assert done.stderr.startswith(f"Port {port} is in use.")
+    assert done.stderr.count("\n") == 1

@@ -1,0 +1,40 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from shufflescope.analysis.report import Metrics
+from tests import reference
+
+ROOT = Path(__file__).parents[1]
+
+
+def text(name):
+    return (ROOT / name).read_text(encoding="utf-8")
+
+
+def test_the_scenario_reference_is_current():
+    assert text("docs/scenario.md") == reference.render(), "run `make docs`"
+
+
+@pytest.mark.parametrize("name", Metrics.model_fields)
+def test_every_measure_is_explained(name):
+    assert f"| `{name}` |" in text("docs/measures.md")
+
+
+def test_every_public_route_is_documented(client):
+    for path in client.get("/openapi.json").json()["paths"]:
+        assert f"{path}`" in text("docs/api.md")
+
+
+def test_every_page_is_listed_and_every_link_leads_somewhere():
+    pages = sorted((ROOT / "docs").glob("*.md"))
+    assert all(f"(docs/{page.name})" in text("README.md") for page in pages)
+    for page in [ROOT / "README.md", *pages]:
+        for target in re.findall(r"\]\(([^)#:]+)[)#]", text(page)):
+            assert (page.parent / target).exists(), f"{page.name} links to {target}"
+
+
+def test_the_python_example_runs(capsys):
+    exec(re.search(r"```python\n(.*?)```", text("docs/api.md"), re.S)[1], {})
+    assert "[9, 13, 10, 12]" in capsys.readouterr().out

@@ -1,0 +1,25 @@
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx2
+
+from tests.support.server import live_server
+
+
+def test_a_wheel_serves_the_whole_page_outside_the_checkout(tmp_path):
+    root = Path(__file__).parents[1]
+    subprocess.run([sys.executable, "-m", "build", "-q", "--no-isolation", "-o", tmp_path, root], check=True)
+    wheel, site = next(tmp_path.glob("*.whl")), tmp_path / "site"
+    subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", site, wheel], check=True)
+    options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site)}}
+    where = "from shufflescope.web.assets import ROOT; print(ROOT)"
+    assert subprocess.check_output([sys.executable, "-c", where], text=True, **options).startswith(str(site))
+
+    with live_server(command=[site / "bin" / "shufflescope"], **options) as (url, _):
+        client = httpx2.Client(base_url=url, trust_env=False)
+        files = set(re.findall(r'"\./(static/[^"]+)"', client.get("/").text))
+        assert len(files) > len(list((root / "static").rglob("*.js")))
+        assert {client.get(file).status_code for file in files} == {200}
