@@ -31,7 +31,9 @@ def sections():
     models = palette()
     prefixes = {"scenario": "", "data": "data.", "labels": "data.labels."}
     fields = [(prefix, control) for name, prefix in prefixes.items() for control in models[name]["controls"]]
-    return {"fields": table(fields), **{name: tagged(ops, "op") for name, ops in models["operators"].items()}}
+    loader = table([("loader.", control) for control in models["loader"]["controls"]])
+    operators = {name: tagged(ops, "op") for name, ops in models["operators"].items()}
+    return {"fields": table(fields), "loader": loader, "samplers": tagged(models["samplers"], "kind"), **operators}
 
 
 def render():

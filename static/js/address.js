@@ -30,6 +30,7 @@ function viewOf(given) {
     tab: given.get("tab"),
     epoch: Number.isSafeInteger(epoch) && epoch > 0 ? epoch : undefined,
     zoom: jsonOrNothing(given.get("zoom")),
+    other: jsonOrNothing(given.get("other")),
   };
 }
 

@@ -4,6 +4,7 @@ import { setUpEditor } from "./editor/index.js";
 import { followState } from "./refresh.js";
 import { setUpExamples } from "./shell/examples.js";
 import { setUpFiles } from "./shell/files.js";
+import { setUpFrameworks } from "./shell/frameworks.js";
 import { setUpMenus } from "./shell/menus.js";
 import { setUpTheme } from "./shell/theme.js";
 import { setUpUndo } from "./shell/undo.js";
@@ -11,6 +12,7 @@ import { setUpViews } from "./views/index.js";
 
 setUpTheme();
 setUpMenus();
+setUpFrameworks();
 setUpExamples();
 setUpFiles();
 setUpUndo();

@@ -15,7 +15,12 @@ let shown = "";
 
 function request() {
   const { clientWidth, clientHeight } = $("#batches .stage");
-  return JSON.stringify({ ...state.view, scenario: state.scenario, size: [clientWidth, clientHeight] });
+  return JSON.stringify({
+    ...state.view,
+    other: undefined,
+    scenario: state.scenario,
+    size: [clientWidth, clientHeight],
+  });
 }
 
 const update = newestOnly(async () => {

@@ -31,9 +31,20 @@ export function same(a, b) {
   return keys.length === Object.keys(b).length && keys.every((key) => same(a[key], b[key]));
 }
 
+/** @param {Json} scenario */
+export function isTorch(scenario) {
+  return scenario.framework === "pytorch";
+}
+
 /** The operators that this scenario's pipeline may hold. @param {Json} scenario */
 export function operatorsOf(scenario) {
   return config.palette.operators[scenario.framework ?? "tf.data"];
+}
+
+/** The names of those that fit a PyTorch scenario's kind of dataset. @param {Json} scenario */
+export function operatorsOfDataset(scenario) {
+  const names = config.palette.operatorsOfDataset[scenario.loader?.dataset ?? "map"];
+  return Array.isArray(names) ? names : [];
 }
 
 /** Whether cards can be built for it. Its values may still be wrong. @param {unknown} document */
@@ -42,6 +53,8 @@ export function isEditable(document) {
   const operators = operatorsOf(document);
   const pipeline = document.pipeline ?? [];
   const known = (/** @type {unknown} */ each) => isObject(each) && Object.hasOwn(operators, each.op);
+  const sampler = document.loader?.sampler;
+  if (sampler && !Object.hasOwn(config.palette.samplers, sampler.kind)) return false;
   return isObject(operators) && Array.isArray(pipeline) && pipeline.length <= 200 && pipeline.every(known);
 }
 

@@ -18,6 +18,8 @@ interface View {
   picture?: string;
   tab?: string;
   epoch?: number;
+  /** The scenario as it last stood in the other framework. */
+  other?: Json;
   zoom?: Record<string, { x?: number[]; y?: number[] }>;
 }
 
@@ -46,6 +48,10 @@ interface Config {
     scenario: Described;
     data: Described;
     labels: Described;
+    loader: Described;
+    samplers: Record<string, Described>;
+    operatorsOfDataset: Record<string, string[]>;
+    tfOnly: string[];
     operators: Record<string, Record<string, Described>>;
   };
   examples: { group: string; title: string; see: string; scenario: Scenario }[];
@@ -68,6 +74,7 @@ interface Answer {
   code: string;
   modelled: string;
   unrepeatable: string | null;
+  caveat: string | null;
   steps: number | null;
   colours: string[];
   colour: string;

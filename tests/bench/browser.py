@@ -4,7 +4,7 @@ from statistics import median
 
 from tests.support import chromium
 from tests.support.page import LAPTOP, settle
-from tests.support.scenarios import OPENING, batch, link, shuffle, sorted_classes, tf
+from tests.support.scenarios import OPENING, THIRTEEN, batch, link, op, shuffle, sorted_classes, tf, torch
 from tests.support.server import live_server
 
 # A task queued from an animation frame runs once that frame is painted.
@@ -40,10 +40,27 @@ PAINT_RATE = """async (slider) => {
 }"""
 
 MILLION = sorted_classes(10**6, 100)
+PIPE = {"dataset": "datapipe"}
 CASES = [  # what, its scenario, the slider, the target in ms, and in paints a second
     ("opening example", OPENING, "Buffer size", "<= 100", ">= 10"),
     ("10**6 delivered rows", tf(MILLION, shuffle(10**4), batch(256), epochs=1), "Buffer size", "<= 350", None),
     ("the same over 3 epochs", tf(333_334, shuffle(10**4), batch(256)), "Buffer size", "<= 350", None),
+    ("DataLoader, 13 rows", torch(THIRTEEN, batch_size=4, shuffle=True), "Batch size", "<= 100", ">= 10"),
+    ("DataLoader, 10**6 rows", torch(MILLION, epochs=1, batch_size=256, shuffle=True), "Batch size", "<= 350", None),
+    (
+        "DataPipe, 13 rows",
+        torch(THIRTEEN, op("shuffle", buffer_size=13), **PIPE, batch_size=4),
+        "Buffer size",
+        None,
+        None,
+    ),
+    (
+        "DataPipe, 10**6 rows",
+        torch(MILLION, op("shuffle"), **PIPE, epochs=1, batch_size=256),
+        "Buffer size",
+        None,
+        None,
+    ),
 ]
 
 

@@ -1,9 +1,10 @@
 """The engine against the real frameworks, in the same run."""
 
 import time
+from functools import partial
 
 from tests.frameworks.real import interpreter
-from tests.support.scenarios import batch, run, shuffle, tf
+from tests.support.scenarios import batch, op, run, shuffle, tf, torch
 
 TIMED = """
 import json, time
@@ -45,6 +46,31 @@ def real_seconds(python, setup, batches, document):
 
 
 def measure(python):
+    yield from tfdata(python)
+    yield from pytorch(python)
+
+
+def pytorch(python):
+    setup = "import torch; from torch.utils.data import *; from torch.utils.data.datapipes.iter import *"
+    pipe = op("shuffle", buffer_size=10**4)
+    cases = [
+        ("DataLoader", "range(10**6)", torch(10**6, epochs=1, batch_size=256, shuffle=True), ">= 5"),
+        (
+            "DataPipe",
+            "IterableWrapper(range(10**6)).shuffle()",
+            torch(10**6, pipe, epochs=1, batch_size=256, dataset="datapipe"),
+            None,
+        ),
+    ]
+    for name, dataset, document, target in cases:
+        batches = f"torch.manual_seed(0) and DataLoader({dataset}, batch_size=256, shuffle=True)"
+        real, ours = real_seconds(python, setup, batches, document), best(partial(order, document))
+        yield f"{name}, 10**6 rows: real", real * 1000, "ms", None
+        yield f"{name}, 10**6 rows: our order", ours * 1000, "ms", None
+        yield "  times as fast as real", real / ours, "x", target
+
+
+def tfdata(python):
     million, ten_million = (tf(size, shuffle(10**4), batch(256), epochs=1) for size in (10**6, 10**7))
     batches = "tf.data.Dataset.range(10**6).shuffle(10**4, seed=42).batch(256).as_numpy_iterator()"
     real = real_seconds(python, "import tensorflow as tf", batches, million)

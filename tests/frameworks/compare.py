@@ -8,11 +8,11 @@ import sys
 from shufflescope import ScenarioError
 from shufflescope._result import order_document
 from shufflescope.lessons import examples
-from tests.frameworks import random_tfdata
+from tests.frameworks import random_pytorch, random_tfdata
 from tests.frameworks.real import FIXTURES, interpreter, outcome, real_order
 from tests.support.scenarios import run
 
-SUITES = {"tf-core": (random_tfdata.core, 300)}
+SUITES = {"tf-core": (random_tfdata.core, 300), "pytorch": (random_pytorch.loader, 300)}
 
 
 def our_order(document):

@@ -24,6 +24,8 @@ def run(code):
 
 if __name__ == "__main__":
     os.environ |= {"TF_CPP_MIN_LOG_LEVEL": "3", "CUDA_VISIBLE_DEVICES": ""}
+    if sys.platform == "linux":
+        os.environ["GLOO_SOCKET_IFNAME"] = "lo"  # process groups meet on loopback
     warnings.simplefilter("ignore")
     sys.argv = ["script.py", "--json"]
     this = sys.modules["__main__"]  # keeps it alive while scripts take its place

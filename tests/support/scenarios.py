@@ -31,6 +31,10 @@ def tf(data, *pipeline, **fields):
     return {"data": {"size": data} if isinstance(data, int) else data, "pipeline": list(pipeline), **fields}
 
 
+def torch(data, *pipeline, seed=0, replicas=1, epochs=3, **loader):
+    return tf(data, *pipeline, framework="pytorch", global_seed=seed, replicas=replicas, epochs=epochs, loader=loader)
+
+
 def sorted_classes(size, classes, **more):
     return {"size": size, "labels": {"classes": classes}, **more}
 

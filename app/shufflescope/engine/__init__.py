@@ -2,11 +2,11 @@
 
 from ..scenario.document import Scenario
 from ..scenario.limits import check_counts
-from . import tfdata
+from . import pytorch, tfdata
 from .meter import Meter
 from .run import Run
 
-_FRAMEWORKS = {"tf.data": tfdata}
+_FRAMEWORKS = {"tf.data": tfdata, "pytorch": pytorch}
 MODELLED: dict[str, str] = {name: framework.MODELLED for name, framework in _FRAMEWORKS.items()}
 
 

@@ -11,7 +11,7 @@ COPY = 0.1  # a row read, moved or regrouped
 CALL = 150  # one request to an operator, however few rows it moves
 SOLVE = 2_500  # setting up random words and the swap solver
 
-_ADVICE = "Use fewer epochs or rows, a smaller buffer, or steps_per_epoch to read only the start."
+_ADVICE = "Use fewer epochs or rows, a smaller buffer, or tf.data's steps_per_epoch to read only the start."
 
 
 class Meter:
@@ -26,9 +26,9 @@ class Meter:
         if self.work > self.limits.work:
             _stop(f"takes more work than the limit, which is that of shuffling {self.limits.work:,} rows.")
 
-    def hold(self, rows: int, price: float = COPY) -> None:
+    def hold(self, rows: int, price: float = COPY, most: int = 2**31) -> None:
         """Charge for an array that is about to be made. It may hold a full buffer beside all that is delivered."""
-        if rows > (most := 2 * max(self.limits.rows, Limits.rows)):
+        if rows > (most := min(most, 2 * max(self.limits.rows, Limits.rows))):
             _stop(f"needs {rows:,} rows at once, and the limit is {most:,}.")
         self.charge(rows * price)
 

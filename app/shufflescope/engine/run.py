@@ -15,6 +15,7 @@ from .storage import Storage
 class Epoch:
     items: Items  # of rows
     passes: Ints  # one for each row
+    workers: Ints | None = None  # one for each step, where there are any
 
     @property
     def rows(self) -> Ints:
@@ -78,6 +79,7 @@ class Run:
     modelled: str
     steps_per_epoch: int | None = None
     unrepeatable: Cause | None = None
+    caveat: str | None = None  # when a real script would differ although the run is exact
 
     @cached_property
     def train(self) -> list[Stream]:
@@ -116,4 +118,6 @@ def merge(epochs: list[Epoch]) -> Epoch:
     joined = join(epochs)
     order = stable_order(np.concatenate([np.arange(each.steps) for each in epochs]))
     moved = Items(np.arange(len(joined.rows)), joined.items.splits).gather(order)
-    return Epoch(Items(joined.rows[moved.values], moved.splits), joined.passes[moved.values])
+    workers = [each.workers for each in epochs if each.workers is not None]
+    items = Items(joined.rows[moved.values], moved.splits)
+    return Epoch(items, joined.passes[moved.values], np.concatenate(workers)[order] if workers else None)

@@ -16,6 +16,7 @@ _MARGIN = {"l": 52, "r": 44, "t": 22, "b": 38}
 _GAP = 14  # pixels between epochs
 _MOST_MARKS = 150  # of one kind, in one epoch
 _MOST_TEXTS = 600
+_TAG_PIXELS = (14, 10)
 
 
 def epochs_in_view(run: Run, first: int, width: int) -> range:
@@ -40,7 +41,8 @@ def batches(run: Run, colouring: Colouring, epochs: range, size: tuple[int, int]
     inner = max(size[0] - _MARGIN["l"] - _MARGIN["r"], 120)
     panel = (inner - _GAP * (len(epochs) - 1)) / len(epochs)
     pixels = (panel, max(size[1] - _MARGIN["t"] - _MARGIN["b"], 40))
-    grid = plan(len(run.streams), lane_width, steps, len(epochs), pixels, window)
+    tagged = shown[0].workers is not None and steps * _TAG_PIXELS[1] <= pixels[1]
+    grid = plan((len(run.streams), lane_width, steps), len(epochs), pixels, window, tagged)
 
     traces: list[Json] = []
     layout: Json = {"annotations": []}
@@ -49,6 +51,7 @@ def batches(run: Run, colouring: Colouring, epochs: range, size: tuple[int, int]
         suffix, left = str(place + 1 if place else ""), place * (panel + _GAP) / inner
         domain = [left, min(1, left + panel / inner)]
         markers, cut = _markers(run, index, grid)
+        markers += _worker_tags(run, index, grid) if tagged else []
         thinned |= cut
         traces += [
             trace | {"xaxis": f"x{suffix}"} for trace in [_heatmap(run, index, grid, colouring, epochs), *markers]
@@ -57,6 +60,8 @@ def batches(run: Run, colouring: Colouring, epochs: range, size: tuple[int, int]
         heading = note(f"Epoch {index + 1}", sum(domain) / 2, 1, xanchor="center", yanchor="bottom")
         layout["annotations"].append(heading | {"font": {"color": INK, "size": 12, "weight": 600}})
     layout["yaxis"] = axis(unit.capitalize(), (grid.y[1] + 0.5, grid.y[0] - 0.5), showgrid=False)
+    if any(trace["name"] == "worker" for trace in traces):
+        how += " w0, w1, … is the worker that made it."
     drawn = figure(traces, **layout, coloraxis=colouring.axis(), margin=_MARGIN)
     return Plot(TITLE, how, _summary(run, epochs), drawn, _reduced(grid, thinned), key_of(traces))
 
@@ -113,6 +118,20 @@ def _markers(run: Run, index: int, grid: Grid) -> tuple[list[Json], bool]:
                 }
             )
     return traces, thinned
+
+
+def _worker_tags(run: Run, index: int, grid: Grid) -> list[Json]:
+    """Beside each batch, the worker that made it."""
+    gap = grid.pitch - grid.lane_width
+    if gap * grid.cell[0] < _TAG_PIXELS[0]:
+        return []
+    workers = [(lane, run.streams[lane].epochs[index].workers) for lane, _ in grid.lanes]
+    tags = [
+        (lane, step, worker) for lane, own in workers if own is not None for step, worker in enumerate(own.tolist())
+    ]
+    x = [lane * grid.pitch + grid.lane_width + 0.5 + min(gap / 2, 12 / grid.cell[0]) for lane, _, _ in tags]
+    trace = {"type": "scatter", "mode": "text", "name": "worker", "hoverinfo": "skip", "textfont": {"size": 10}}
+    return [trace | {"x": x, "y": [step + 1 for _, step, _ in tags], "text": [f"w{worker}" for _, _, worker in tags]}]
 
 
 def _place_axis(run: Run, grid: Grid, domain: list[float], titled: bool) -> Json:

@@ -48,7 +48,15 @@ def colourings(run: Run) -> dict[str, Colouring]:
         label = classes.name if classes.names else None
         found.append(Colouring("class", 0, len(classes.sizes) - 1, lambda epoch, at: classes.of(epoch.rows[at]), label))
     found.append(Colouring("pass", 1, last_pass + 1, lambda epoch, at: epoch.passes[at] + np.int64(1)))
+    workers = [epoch.workers for stream in run.train for epoch in stream.epochs if epoch.workers is not None]
+    if workers:
+        found.append(Colouring("worker", 0, max(int(each.max(initial=0)) for each in workers), _worker))
     return {each.name: each for each in found}
+
+
+def _worker(epoch: Epoch, positions: Ints) -> Ints:
+    assert epoch.workers is not None
+    return epoch.workers[np.searchsorted(epoch.splits, positions, "right") - 1]
 
 
 def choose(measures: Measures, available: dict[str, Colouring], wanted: str | None) -> Colouring:

@@ -41,9 +41,11 @@ class Grid:
         return np.concatenate(borders)
 
 
-def plan(lanes: int, lane_width: int, steps: int, epochs: int, pixels: tuple[float, float], window: Window) -> Grid:
-    pitch = lane_width + max(1, lane_width // 12)
-    x = _visible(window.x, (lanes - 1) * pitch + lane_width)
+def plan(shape: tuple[int, int, int], epochs: int, pixels: tuple[float, float], window: Window, tagged: bool) -> Grid:
+    """`shape` is lanes, their width, and steps. `tagged` keeps the gap after the last lane, for the workers' tags."""
+    lanes, lane_width, steps = shape
+    pitch = lane_width + max(1, lane_width // 6)
+    x = _visible(window.x, lanes * pitch if tagged else (lanes - 1) * pitch + lane_width)
     y = _visible(window.y, steps)
     width, height = x[1] - x[0] + 1, y[1] - y[0] + 1
 

@@ -1,15 +1,16 @@
 """The models, described for the page and the reference docs."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 from inspect import cleandoc
 from typing import Any, Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
-from . import tfdata
+from . import pytorch, tfdata
 from .data import Data, Labels
-from .document import Scenario
-from .fields import Control, Model
+from .document import TF_ONLY, Scenario
+from .fields import Control, Flag, Model
 
 
 def describe(model: type[Model]) -> dict[str, Any]:
@@ -22,8 +23,16 @@ def palette() -> dict[str, Any]:
         "scenario": describe(Scenario),
         "data": describe(Data),
         "labels": describe(Labels),
-        "operators": {"tf.data": {name: describe(model) for name, model in tfdata.OPERATORS.items()}},
+        "loader": describe(pytorch.Loader),
+        "samplers": _describe_all(pytorch.SAMPLERS),
+        "operators": {"tf.data": _describe_all(tfdata.OPERATORS), "pytorch": _describe_all(pytorch.OPERATORS)},
+        "operatorsOfDataset": pytorch.OPERATORS_OF,
+        "tfOnly": TF_ONLY,
     }
+
+
+def _describe_all(models: Mapping[str, type[Model]]) -> dict[str, Any]:
+    return {name: describe(model) for name, model in models.items()}
 
 
 def _control(name: str, field: FieldInfo) -> dict[str, Any] | None:
@@ -31,6 +40,8 @@ def _control(name: str, field: FieldInfo) -> dict[str, Any] | None:
     if control is None:
         return None
     choices = list(get_args(field.annotation)) if get_origin(field.annotation) is Literal else []
+    if field.annotation == Flag | None:
+        choices = [None, True, False]
     return {
         **asdict(control),
         "name": name,

@@ -1,30 +1,45 @@
 """The scenario: one document for the page, links, files, the HTTP API, the command line and Python."""
 
 import json
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, PlainValidator, SerializeAsAny, ValidationError, ValidationInfo, field_validator
+from pydantic import (
+    Field,
+    PlainValidator,
+    SerializeAsAny,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
-from . import tfdata
+from . import pytorch, tfdata
 from .data import Data
 from .errors import ScenarioError, explain, quote, refuse
 from .fields import Control, Count, Model, Operator, Seed, validate_tagged
 
 VERSION = 1
+TF_ONLY = ["steps_per_epoch"]
 
 
 def _operator(document: object, info: ValidationInfo) -> Operator:
+    if info.data.get("framework") == "pytorch":
+        return validate_tagged(document, "op", pytorch.OPERATORS, "PyTorch operator")
     return validate_tagged(document, "op", tfdata.OPERATORS, "tf.data operator")
 
 
-AnyOperator = Annotated[Operator, PlainValidator(_operator, json_schema_input_type=tfdata.TfOperator), SerializeAsAny()]
+AnyOperator = Annotated[
+    Operator,
+    PlainValidator(_operator, json_schema_input_type=tfdata.TfOperator | pytorch.TorchOperator),
+    SerializeAsAny(),
+]
 
 
 class Scenario(Model):
     """A whole experiment: the data, the pipeline, and the loop that reads it."""
 
     version: Annotated[Literal[1], Control("Version", "The version of this format.")] = 1
-    framework: Annotated[Literal["tf.data"], Control("Framework", "Whose order to give.")] = "tf.data"
+    framework: Annotated[Literal["tf.data", "pytorch"], Control("Framework", "Whose order to give.")] = "tf.data"
     epochs: Annotated[Count, Control("Epochs", "How many epochs to read.")] = 3
     steps_per_epoch: Annotated[
         Count | None,
@@ -42,8 +57,17 @@ class Scenario(Model):
             more=True,
         ),
     ] = None
+    replicas: Annotated[
+        Count,
+        Control(
+            "Replicas",
+            "Processes (GPUs). Each runs the same script, with the same global seed and its own rank.",
+            more=True,
+        ),
+    ] = 1
     data: Data
     pipeline: list[AnyOperator] = Field(default_factory=list, description="Operators, first to last.", fail_fast=True)
+    loader: pytorch.Loader | None = None
 
     @field_validator("version", mode="before")
     @classmethod
@@ -51,6 +75,30 @@ class Scenario(Model):
         if version != VERSION or isinstance(version, bool):
             refuse((), f"This Shufflescope reads format version {VERSION}, not {quote(version)}; a newer one may.")
         return version
+
+    @model_validator(mode="after")
+    def _fits_its_framework(self) -> Self:
+        if self.framework == "pytorch":
+            _check_pytorch(self)
+        elif loader_of(self) != pytorch.Loader():
+            refuse(("loader",), 'Only PyTorch has a loader; remove it, or set framework to "pytorch".')
+        return self
+
+
+def _check_pytorch(scenario: Scenario) -> None:
+    loader = loader_of(scenario)
+    pytorch.check_pipeline(loader, enabled(scenario))
+    for name in TF_ONLY:
+        if getattr(scenario, name) != Scenario.model_fields[name].default:
+            refuse((name,), f"{name} is for tf.data only; remove it. A PyTorch epoch reads the loader to its end.")
+    if loader.reseed_each_epoch and scenario.global_seed is None:
+        refuse(("loader", "reseed_each_epoch"), "Reseeding needs a seed; set global_seed.")
+    if isinstance(loader.sampler, pytorch.BalancedSampler) and scenario.data.labels is None:
+        refuse(("loader", "sampler"), "The balanced sampler needs classes; give the data labels.")
+
+
+def loader_of(scenario: Scenario) -> pytorch.Loader:
+    return scenario.loader or pytorch.Loader()
 
 
 def enabled(scenario: Scenario) -> list[tuple[int, Operator]]:
@@ -62,6 +110,10 @@ def to_document(scenario: Scenario) -> dict[str, Any]:
     """The scenario as JSON, without what is left at its default."""
     document = scenario.model_dump(exclude_defaults=True, exclude={"pipeline"})
     pipeline = [{"op": op.op, **op.model_dump(exclude_defaults=True)} for op in scenario.pipeline]
+    if scenario.loader and scenario.loader.sampler:
+        document["loader"]["sampler"] = (
+            scenario.loader.sampler.model_dump(include={"kind"}) | document["loader"]["sampler"]
+        )
     return {"version": VERSION, "framework": scenario.framework, **document, "pipeline": pipeline}
 
 

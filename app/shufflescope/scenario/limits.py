@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from .document import Scenario
+from .document import Scenario, loader_of
 from .errors import Loc, ScenarioError
 
 
@@ -10,6 +10,8 @@ from .errors import Loc, ScenarioError
 class Limits:
     epochs: int = 1_000
     operators: int = 50
+    replicas: int = 1_024
+    workers: int = 256
     passes: int = 20_000
     rows: int = 12_000_000  # delivered, over all epochs and streams
     listed_rows: int = 2_000_000  # the same, where every row is written out
@@ -25,6 +27,8 @@ def check_counts(scenario: Scenario, limits: Limits) -> None:
     counts: list[tuple[Loc, str, int, int]] = [
         (("epochs",), "epochs", scenario.epochs, limits.epochs),
         (("pipeline",), "operators", len(scenario.pipeline), limits.operators),
+        (("replicas",), "replicas", scenario.replicas, limits.replicas),
+        (("loader", "num_workers"), "workers", loader_of(scenario).num_workers, limits.workers),
     ]
     for loc, noun, asked, limit in counts:
         if asked > limit:

@@ -78,6 +78,7 @@ def _view(document: object, meter: Meter) -> object:
         "code": code_out.snippet(scenario),
         "modelled": run.modelled,
         "unrepeatable": run.unrepeatable and run.unrepeatable.text,
+        "caveat": run.caveat,
         "steps": run.steps_per_epoch,
         "colours": list(available),
         "colour": colouring.name,

@@ -13,7 +13,14 @@ export function card({ title, path, help, tag, before = [], after = [] }, contro
   const element = el(
     tag ?? "section",
     { className: "card", "data-path": path.join(".") || "loop" },
-    el("header", {}, ...before, el("h2", { title: help }, title), unfold, ...after),
+    el(
+      "header",
+      {},
+      ...before,
+      el("h2", { title: help, className: title.length > 12 ? "long" : "" }, title),
+      unfold,
+      ...after,
+    ),
     el("p", { className: "help" }, help),
     ...controls.map((control) => control.element),
     el("p", { className: "error", role: "alert" }),

@@ -9,13 +9,17 @@ import { slider } from "./slider.js";
 /** @typedef {(value: unknown, finished?: boolean) => void} Write */
 /** @typedef {{parts: HTMLElement[], show: (value: any) => void}} Inputs */
 
-/** @param {Control} control @param {Path} parent @returns {Bound} */
-export function bindControl(control, parent) {
+/** @type {Record<string, string>} */
+const PYTHON = { null: "None", true: "True", false: "False" };
+
+/** @param {Control} control @param {Path} parent @param {Write} [instead] For a change that brings others. @returns {Bound} */
+export function bindControl(control, parent, instead) {
   const path = [...parent, control.name];
   const id = path.join("-");
   /** @type {Write} */
-  const write = (value, finished = true) =>
+  const plain = (value, finished = true) =>
     setValue(path, value === control.default ? undefined : value, finished ? "done" : "live");
+  const write = instead ?? plain;
   const build = { flag: flagInput, choice: choiceInput, number: numberInputs }[control.kind];
   const inputs = build(control, id, write);
   const element = el(
@@ -45,7 +49,7 @@ function flagInput(_control, id, write) {
 
 /** @param {Control} control @param {string} id @param {Write} write @returns {Inputs} */
 function choiceInput(control, id, write) {
-  const options = control.choices.map((choice) => el("option", {}, String(choice)));
+  const options = control.choices.map((choice) => el("option", {}, PYTHON[String(choice)] ?? String(choice)));
   const select = el("select", { id, onchange: () => write(control.choices[select.selectedIndex]) }, ...options);
   const show = (/** @type {unknown} */ value) =>
     Object.assign(select, { selectedIndex: control.choices.indexOf(value) });

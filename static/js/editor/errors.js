@@ -14,7 +14,8 @@ export function showError(within, text) {
 export function showErrors(causes) {
   for (const error of $$("#editor .error:not(:empty)")) showError(error, "");
   return causes.filter(({ loc, msg }) => {
-    const place = $$("#editor [data-path]").find((each) => each.dataset.path === loc.join("."));
+    const paths = [loc.join("."), [...loc, "kind"].join(".")]; // a sampler's control is that of its kind
+    const place = $$("#editor [data-path]").find((each) => paths.includes(each.dataset.path ?? ""));
     if (place) showError(place, msg);
     return !place?.checkVisibility();
   });

@@ -1,6 +1,6 @@
 // The operators' cards: adding, removing, switching off and moving them.
 import { $, $$, announce, el, iconButton } from "../dom.js";
-import { newOperator, operatorsOf } from "../scenario.js";
+import { isTorch, newOperator, operatorsOf, operatorsOfDataset } from "../scenario.js";
 import { choice } from "../shell/menus.js";
 import { setValue, state } from "../state.js";
 import { card } from "./card.js";
@@ -37,7 +37,11 @@ function addOperator(name) {
 }
 
 export function operatorChoices() {
-  const operators = Object.entries(operatorsOf(state.scenario));
+  const fitting = isTorch(state.scenario)
+    ? operatorsOfDataset(state.scenario)
+    : Object.keys(operatorsOf(state.scenario));
+  const operators = Object.entries(operatorsOf(state.scenario)).filter(([name]) => fitting.includes(name));
+  $("#add").hidden = !operators.length;
   return operators.map(([name, { help }]) => choice(name, help, () => addOperator(name)));
 }
 

@@ -7,11 +7,12 @@ export function setUpCode() {
 }
 
 /** @param {Answer} answer */
-export function showCode({ code, modelled, unrepeatable }) {
+export function showCode({ code, modelled, unrepeatable, caveat }) {
   // A long line breaks between two calls rather than inside one.
   const calls = code.split(/(?<=\))(?=\.)/);
   $("#code").replaceChildren(...calls.flatMap((call) => [call, el("wbr")]));
 
+  $("#caveat").textContent = caveat;
   const badge = $("#exact");
   badge.classList.toggle("warn", !!unrepeatable);
   badge.textContent = `${unrepeatable ? "One possible order" : "Exact order"} of ${modelled}`;

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from ...scenario.document import Scenario
-from . import tfdata
+from . import pytorch, tfdata
 
-_WRITERS = {"tf.data": tfdata}
+_WRITERS = {"tf.data": tfdata, "pytorch": pytorch}
 
 
 def snippet(scenario: Scenario) -> str:
@@ -13,6 +13,6 @@ def snippet(scenario: Scenario) -> str:
     return "\n".join(_WRITERS[scenario.framework].snippet(scenario))
 
 
-def script(scenario: Scenario, steps: Sequence[int | None]) -> str:
+def script(scenario: Scenario, steps: Sequence[int | None], exact: bool = True) -> str:
     """A whole script. `steps` has each replica's steps per epoch, or None where an epoch reads to the end."""
-    return "\n".join(_WRITERS[scenario.framework].script(scenario, steps)) + "\n"
+    return "\n".join(_WRITERS[scenario.framework].script(scenario, steps, exact)) + "\n"

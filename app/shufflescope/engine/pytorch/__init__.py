@@ -1,0 +1,41 @@
+"""The order of PyTorch's DataLoader, bit for bit."""
+
+from ...scenario.document import Scenario, loader_of
+from ...scenario.pytorch import DistributedSampler
+from ..arrays import NO_INTS
+from ..meter import Meter
+from ..run import Epoch, Reading, Run, Stream
+from ..storage import Storage
+from . import facts, samplers
+from .loader import DataLoader
+
+MODELLED = "PyTorch 2.13"
+
+
+def execute(scenario: Scenario, meter: Meter) -> Run:
+    storage = Storage(scenario.data, meter)
+    loaders = [DataLoader(scenario, storage, rank, meter) for rank in range(scenario.replicas)]
+    epochs = [_epoch(scenario, loaders, epoch, meter) for epoch in range(scenario.epochs)]
+    readings = [Reading(range(epoch, epoch + 1), NO_INTS, finished=1) for epoch in range(scenario.epochs)]
+    streams = [Stream("train", rank, list(own), readings) for rank, own in enumerate(zip(*epochs, strict=True))]
+    return Run(
+        storage, streams, facts.asked(scenario), MODELLED, None, facts.unseeded(scenario), facts.caveat(scenario)
+    )
+
+
+def _epoch(scenario: Scenario, loaders: list[DataLoader], epoch: int, meter: Meter) -> list[Epoch]:
+    """What each replica gets."""
+    settings = loader_of(scenario)
+    for _ in loaders:
+        meter.count_pass()
+    shared_seeds = [loader.start(epoch) for loader in loaders]
+    if settings.dataset != "map":
+        result = [loader.iterate(shared_seeds[0]) for loader in loaders]  # rank 0 broadcasts its seed
+    elif isinstance(settings.sampler, DistributedSampler):
+        shares = samplers.distributed(settings.sampler, scenario.data.size, len(loaders), epoch, meter)
+        result = [loader.fetch(share) for loader, share in zip(loaders, shares, strict=True)]
+    else:
+        result = [loader.fetch(loader.sample()) for loader in loaders]
+    for loader in loaders:
+        loader.finish()
+    return result

@@ -1,0 +1,50 @@
+from playwright.sync_api import expect
+
+from tests.support.page import batches_shown, enter, pick, press, settle, traces
+from tests.support.scenarios import OPENING_EPOCHS, torch
+
+
+def test_the_switch_carries_over_data_batch_size_and_shuffling(visit):
+    page = visit()
+    press(page, "PyTorch")
+    assert batches_shown(page)[0] == [[2, 3, 11, 7], [1, 10, 12, 9], [8, 13, 6, 5], [4]]  # as real torch gives
+    expect(page.locator("#code")).to_contain_text("DataLoader(dataset, batch_size=4, shuffle=True)")
+    expect(page.locator("#exact")).to_contain_text("PyTorch 2.13")
+
+
+def test_switching_back_loses_nothing_even_after_a_reload(visit):
+    page = visit()
+    press(page, "PyTorch")
+    enter(page, "Workers", 3)
+    page.reload()
+    settle(page)
+    press(page, "tf.data")
+    assert batches_shown(page) == OPENING_EPOCHS
+    enter(page, "Batch size as a number", 5)
+    press(page, "PyTorch")
+    expect(page.locator("#code")).to_contain_text("batch_size=5, shuffle=True, num_workers=3")
+
+
+def test_replicas_are_lanes_and_batches_name_their_worker(visit):
+    page = visit(torch(8, {"op": "shard"}, dataset="iterable", replicas=2, num_workers=2, batch_size=2))
+    assert batches_shown(page)[0] == [[0, 4, 1, 5], [2, 6, 3, 7]]
+    expect(page.locator("#batches").get_by_text("replica 1").first).to_be_visible()
+    assert next(each["text"] for each in traces(page, "batches") if each["name"] == "worker") == ["w0", "w1"] * 2
+
+
+def test_a_private_generator_ends_the_warning_about_real_scripts(visit):
+    page = visit(torch(8, shuffle=True))
+    expect(page.locator("#caveat")).to_contain_text("dropout")
+    press(page, "More about DataLoader")
+    enter(page, "Private generator", 1)
+    expect(page.locator("#caveat")).to_be_hidden()
+
+
+def test_datapipe_operators_are_added_and_reordered(visit):
+    page = visit(torch(8, batch_size=None))
+    page.get_by_label("Dataset").select_option("datapipe")
+    pick(page, "add", "shuffle")
+    pick(page, "add", "batch")
+    press(page, "Move batch up")
+    assert sorted(batches_shown(page)[0]) == [[0, 1, 2, 3], [4, 5, 6, 7]]
+    expect(page.locator("#code")).to_contain_text("dataset.batch(4).shuffle()")

@@ -1,0 +1,47 @@
+"""Random DataLoaders of every kind."""
+
+from tests.frameworks.random_tfdata import data, near, seed
+from tests.support.scenarios import op, torch
+
+
+def labels(rng, size):
+    if size > 100 or rng.random() < 0.5:
+        return {"classes": rng.randint(1, 7)}
+    return {"values": [rng.choice(["cat", "cat", "cat", "dog", 3]) for _ in range(size)]}
+
+
+def sampler(rng, size):
+    kind, count = rng.choice(["distributed", "random", "balanced"]), rng.choice([None, 1, near(rng, size)])
+    if kind == "distributed":
+        flags = {name: rng.random() < 0.7 for name in ("shuffle", "drop_last", "set_epoch")}
+        return {"kind": kind, "seed": seed(rng), **flags}
+    return {"kind": kind, "num_samples": count, **({"replacement": rng.random() < 0.5} if kind == "random" else {})}
+
+
+def datapipe(rng, size):
+    shufflers = [op("shuffle", buffer_size=near(rng, size)) for _ in range(rng.choice([0, 1, 1, 1, 2]))]
+    batchers = [
+        op("batch", batch_size=rng.randint(1, 4), drop_last=rng.random() < 0.3) for _ in range(rng.choice([0, 0, 1, 2]))
+    ]
+    pipeline = shufflers + batchers + [op("sharding_filter")] * (rng.random() < 0.6)
+    return rng.sample(pipeline, len(pipeline))
+
+
+def loader(rng):
+    rows, dataset = data(rng), rng.choice(["map", "map", "map", "iterable", "datapipe", "datapipe"])
+    size = rows["size"]
+    settings = {"dataset": dataset, "batch_size": 100 if size > 100 else rng.choice([None, 1, 2, 3, 5])}
+    settings["drop_last"] = bool(settings["batch_size"]) and rng.random() < 0.3
+    settings["num_workers"] = rng.choice([0, 0, 0, 1, 2, 3])
+    settings["persistent_workers"] = bool(settings["num_workers"]) and rng.random() < 0.5
+    settings["generator_seed"] = seed(rng) if rng.random() < 0.3 else None
+    settings |= {name: rng.random() < 0.2 for name in ("reseed_each_epoch", "validation_loader")}
+    pipeline = []
+    if dataset == "iterable":
+        pipeline = [op("shard", by=rng.choice(["worker", "replica", "both"]))] * (rng.random() < 0.8)
+    elif dataset == "map" and rng.random() < 0.6:
+        settings["sampler"], rows["labels"] = sampler(rng, size), labels(rng, size)
+    else:
+        settings["shuffle"] = rng.choice([None, True, True, False])
+        pipeline = datapipe(rng, size) if dataset == "datapipe" else []
+    return torch(rows, *pipeline, seed=seed(rng), replicas=rng.choice([1, 1, 1, 2, 3]), **settings)
