@@ -34,6 +34,20 @@ def test_bad_input_exits_2_with_one_line():
     assert (missing.returncode, missing.stderr) == (2, "Cannot read nowhere.json: No such file or directory.\n")
 
 
+def test_check_exits_1_on_a_problem_and_prints_its_fix():
+    done = cli("check", "-", given=OPENING)
+    assert done.returncode == 1
+    assert "problem [short-batch] 3 of 12 batches have a single row instead of 4." in done.stdout
+    assert "ds.shuffle(13, seed=42).repeat().batch(4)" in done.stdout
+
+
+def test_check_passes_the_fix_that_it_offers():
+    fix = json.loads(cli("check", "-", "--json", given=OPENING).stdout)["findings"][0]["fix"]
+    done = cli("check", "-", given=fix["scenario"])
+    assert done.returncode == 0
+    assert "No problems" in done.stdout
+
+
 def test_a_port_in_use_gets_one_line(url):
     port = url.rpartition(":")[2]
     done = cli("--port", port)

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from shufflescope.analysis.findings import RULES
 from shufflescope.analysis.report import Metrics
 from tests import reference
 
@@ -15,6 +16,11 @@ def text(name):
 
 def test_the_scenario_reference_is_current():
     assert text("docs/scenario.md") == reference.render(), "run `make docs`"
+
+
+@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.code)
+def test_every_finding_is_explained(rule):
+    assert f"| `{rule.code}` |" in text("docs/findings.md")
 
 
 @pytest.mark.parametrize("name", Metrics.model_fields)

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
-from .analysis.measures import Measures
-from .analysis.report import Finding, Metrics, Report
-from .engine import execute
+from .analysis.findings import Diagnosis, Found
+from .analysis.fixes import Fix, Search
+from .analysis.report import Metrics
 from .engine.arrays import Ints
 from .engine.items import Items
 from .engine.meter import Meter
-from .scenario.document import Scenario
+from .scenario.document import Scenario, to_document
 from .scenario.limits import Limits
 
 
@@ -35,41 +35,64 @@ class Stream:
     epochs: list[Epoch]
 
 
+class Finding:
+    """Something that the run shows. Its fix is searched for when first read."""
+
+    def __init__(self, found: Found, search: Search | None) -> None:
+        self.code: str = found.rule.code
+        self.severity: Literal["problem", "note"] = "problem" if found.seen.problem else "note"
+        self.message: str = found.seen.message
+        self.why: str = found.rule.why
+        self._search = search if found.seen.problem else None
+
+    @cached_property
+    def _outcome(self) -> Fix | str | None:
+        return self._search.fix(self.code) if self._search else None
+
+    @property
+    def fix(self) -> Fix | None:
+        return self._outcome if isinstance(self._outcome, Fix) else None
+
+    @property
+    def no_fix(self) -> str | None:
+        return self._outcome if isinstance(self._outcome, str) else None
+
+    def __repr__(self) -> str:
+        return f"<{self.severity} {self.code}: {self.message}>"
+
+
 class Result:
     """The order, measures and findings of one scenario. All but the order is worked out when first read."""
 
-    def __init__(self, scenario: Scenario, meter: Meter) -> None:
-        self.scenario = scenario
-        self._run = execute(scenario, meter)
-        self._measures = Measures(self._run)
-        self.exact: bool = self._run.unrepeatable is None
-        self.modelled: str = self._run.modelled
-        self.steps_per_epoch: int | None = self._run.steps_per_epoch
+    def __init__(self, diagnosis: Diagnosis, fixes: bool = True) -> None:
+        self._diagnosis, self._fixes = diagnosis, fixes
+        self.exact: bool = diagnosis.run.unrepeatable is None
+        self.modelled: str = diagnosis.run.modelled
+        self.steps_per_epoch: int | None = diagnosis.run.steps_per_epoch
 
     @cached_property
     def streams(self) -> list[Stream]:
-        start = self.scenario.data.start
+        start = self._diagnosis.run.storage.data.start
         return [
             Stream(each.name, each.replica, [Epoch(epoch.items.shifted(start), epoch.passes) for epoch in each.epochs])
-            for each in self._run.streams
+            for each in self._diagnosis.run.streams
         ]
 
     @cached_property
     def metrics(self) -> Metrics:
-        return self._measures.metrics()
+        return self._diagnosis.measures.metrics()
 
     @cached_property
     def findings(self) -> list[Finding]:
-        cause = self._run.unrepeatable
-        message = f"The real order changes from run to run, because {cause.text if cause else ''}."
-        return [Finding(code="not-repeatable", severity="note", message=message)] if cause else []
+        search = Search(self._diagnosis) if self._fixes else None
+        return [Finding(found, search) for found in self._diagnosis.found]
 
 
 def simulate(scenario: Scenario) -> Result:
     """Run a scenario. Raises ScenarioError if the framework would fail on it, or if it is over a limit."""
     if not isinstance(scenario, Scenario):
         raise TypeError("simulate takes a Scenario: simulate(Scenario.model_validate(document)).")
-    return Result(scenario, Meter(Limits()))
+    return Result(Diagnosis(scenario, Meter(Limits())))
 
 
 def order_document(result: Result) -> dict[str, Any]:
@@ -80,5 +103,16 @@ def order_document(result: Result) -> dict[str, Any]:
     return {"exact": result.exact, "streams": streams}
 
 
-def report(result: Result) -> Report:
-    return Report(**{name: getattr(result, name) for name in Report.model_fields})
+def finding_document(finding: Finding) -> dict[str, Any]:
+    fix = finding.fix and {"label": finding.fix.label, "scenario": to_document(finding.fix.scenario)}
+    return {name: getattr(finding, name) for name in ("code", "severity", "message", "why", "no_fix")} | {"fix": fix}
+
+
+def report_document(result: Result) -> dict[str, Any]:
+    return {
+        "exact": result.exact,
+        "modelled": result.modelled,
+        "steps_per_epoch": result.steps_per_epoch,
+        "findings": [finding_document(finding) for finding in result.findings],
+        "metrics": result.metrics.model_dump(),
+    }

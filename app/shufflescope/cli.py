@@ -4,14 +4,17 @@ import argparse
 import json
 import os
 import sys
-from collections.abc import Sequence
+import textwrap
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ._result import Result, order_document
+from ._result import Result, order_document, report_document
 from ._version import __version__
-from .engine import execute
+from .analysis.findings import Diagnosis
+from .analysis.plain import plain_measures
+from .analysis.words import count
 from .engine.meter import Meter
-from .exchange import text
+from .exchange import code_out, text
 from .scenario.document import Scenario, from_document, parse_json
 from .scenario.errors import ScenarioError
 from .scenario.limits import Limits, for_listing
@@ -51,9 +54,11 @@ def _parser() -> argparse.ArgumentParser:
     serve.set_defaults(command=_serve)
 
     order = commands.add_parser("order", help="print the batches of a scenario", allow_abbrev=False)
-    order.add_argument("file", metavar="FILE", help="a scenario, or - for standard input")
-    order.add_argument("--json", action="store_true", help="print what /api/v1/order answers")
-    order.set_defaults(command=_order)
+    check = commands.add_parser("check", help="print findings and fixes; exit 1 on a problem", allow_abbrev=False)
+    for command, run, route in ((order, _order, "order"), (check, _check, "simulate")):
+        command.add_argument("file", metavar="FILE", help="a scenario, or - for standard input")
+        command.add_argument("--json", action="store_true", help=f"print what /api/v1/{route} answers")
+        command.set_defaults(command=run)
     return parser
 
 
@@ -86,12 +91,34 @@ def _serve(args: argparse.Namespace) -> int:
 
 
 def _order(args: argparse.Namespace) -> int:
-    meter = Meter(for_listing(Limits()))
+    diagnosis = Diagnosis(_scenario(args), Meter(for_listing(Limits())))
     if args.json:
-        print(json.dumps(order_document(Result(_scenario(args), meter))))
+        print(json.dumps(order_document(Result(diagnosis))))
         return 0
-    run = execute(_scenario(args), meter)
-    if run.unrepeatable:
-        print(f"Not exact: {run.unrepeatable.text}. This is one possible order.", file=sys.stderr)
-    print("\n".join(text.lines(run)).rstrip())
+    if cause := diagnosis.run.unrepeatable:
+        print(f"Not exact: {cause.text}. This is one possible order.", file=sys.stderr)
+    print("\n".join(text.lines(diagnosis.run)).rstrip())
     return 0
+
+
+def _check(args: argparse.Namespace) -> int:
+    diagnosis = Diagnosis(_scenario(args), Meter(Limits()))
+    result = Result(diagnosis)
+    print(json.dumps(report_document(result)) if args.json else "\n".join(_readable(result, diagnosis)))
+    return 1 if diagnosis.problems else 0
+
+
+def _readable(result: Result, diagnosis: Diagnosis) -> Iterator[str]:
+    for finding in result.findings:
+        yield f"{finding.severity} [{finding.code}] {finding.message}"
+        yield textwrap.fill(f"Why: {finding.why}", 100, initial_indent="  ", subsequent_indent="    ")
+        if finding.fix:
+            yield f"  Fix: {finding.fix.label}"
+            yield textwrap.indent(code_out.snippet(finding.fix.scenario), "    ")
+        elif finding.no_fix:
+            yield f"  {finding.no_fix}"
+        yield ""
+    for name, here, full, _ in plain_measures(diagnosis.measures):
+        yield f"{name}: {here} (a full shuffle: {full})"
+    problems = count(len(diagnosis.problems), "problem") if diagnosis.problems else "No problems"
+    yield f"\n{problems} in {'the exact' if result.exact else 'one possible'} order of {result.modelled}."

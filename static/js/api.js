@@ -9,13 +9,13 @@ export class Refusal extends Error {
   }
 }
 
-/** @param {string} route @param {unknown} body JSON, or a file to send as it is @returns {Promise<any>} */
-export async function post(route, body) {
+/** @param {string} route @param {unknown} body JSON, or a file to send as it is @param {AbortSignal} [signal] @returns {Promise<any>} */
+export async function post(route, body, signal) {
   const response = await fetch(route, {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: body instanceof Blob ? body : JSON.stringify(body),
-    signal: AbortSignal.timeout(60_000),
+    signal: AbortSignal.any([AbortSignal.timeout(60_000), ...(signal ? [signal] : [])]),
   });
   if (response.status === 422) throw new Refusal((await response.json()).detail);
   if (!response.ok) throw new Error(`The server answered ${response.status}.`);

@@ -10,8 +10,8 @@ import { showPlaceholders } from "./views/plot.js";
 
 const RETRY_MS = 3000;
 let retry = 0;
-/** The request whose answer is on the screen. */
-let shown = "";
+/** The last good request and its answer. @type {{asked: string, answer: Answer} | undefined} */
+let shown;
 
 function request() {
   const { clientWidth, clientHeight } = $("#batches .stage");
@@ -25,21 +25,17 @@ function request() {
 
 const update = newestOnly(async () => {
   clearTimeout(retry);
-  const asked = request();
+  const [asked, scenario] = [request(), state.scenario];
   let outcome = "ready";
-  if (asked !== shown) {
-    try {
-      const answer = await post("ui/view", new Blob([asked]));
-      showErrors([]);
-      hideNotice("server", "refused");
-      await showViews(answer);
-      shown = asked;
-    } catch (error) {
-      shown = "";
-      outcome = "refused";
-      if (error instanceof Refusal) refused(error);
-      else unreachable(error);
-    }
+  try {
+    if (shown?.asked !== asked) shown = { asked, answer: await post("ui/view", new Blob([asked])) };
+    showErrors([]);
+    hideNotice("server", "refused");
+    await showViews(shown.answer, scenario);
+  } catch (error) {
+    outcome = "refused";
+    if (error instanceof Refusal) refused(error);
+    else unreachable(error);
   }
   if (asked === request()) document.body.dataset.state = outcome;
   dispatchEvent(new CustomEvent("refreshed", { detail: outcome }));

@@ -23,6 +23,11 @@ export function withValue(document, [key, ...rest], value) {
   return copy;
 }
 
+/** The server leaves the labels out of the variants that it sends. @param {Scenario} original @param {Scenario} variant @returns {Scenario} */
+export function withLabelsOf(original, variant) {
+  return withValue(variant, ["data", "labels"], original.data.labels ?? undefined);
+}
+
 /** Equal as JSON, whatever the order of the keys. @param {any} a @param {any} b @returns {boolean} */
 export function same(a, b) {
   if (a === b) return true;

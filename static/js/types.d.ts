@@ -70,16 +70,36 @@ interface Plot {
 
 interface Answer {
   plots: Record<string, Plot>;
+  findings: Finding[];
   text: string | null;
+  measures: string[][] | null;
+  /** The memory of each buffer and cache, by its place in the pipeline. */
+  held: Record<number, string>;
   code: string;
   modelled: string;
   unrepeatable: string | null;
   caveat: string | null;
-  steps: number | null;
   colours: string[];
   colour: string;
   picture: string;
   epochs: [first: number, stop: number, total: number];
+}
+
+interface Finding {
+  code: string;
+  severity: "problem" | "note";
+  message: string;
+  why: string;
+  operator: number | null;
+}
+
+interface SweepAnswer {
+  verdict: string;
+  best: number | null;
+  total: number;
+  outcomes: Json[];
+  plots: Record<string, Plot>;
+  plans: { scenario: Scenario; cells: string[] }[];
 }
 
 interface Cause {

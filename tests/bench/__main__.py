@@ -21,4 +21,4 @@ for section in args.only:
             sign, bound = target.split()
             met = value >= float(bound) if sign == ">=" else value <= float(bound)
             verdict = f"target {target}: {'met' if met else 'MISSED'}"
-        print(f"{what:<66}{value:>9.{0 if value >= 100 else 1}f} {unit:<4} {verdict}", flush=True)
+        print(f"{what:<66}{value:>9.{0 if value >= 100 else 1 if value >= 10 else 2}f} {unit:<4} {verdict}", flush=True)

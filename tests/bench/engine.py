@@ -1,10 +1,16 @@
 """The engine against the real frameworks, in the same run."""
 
+import json
+import subprocess
+import sys
 import time
 from functools import partial
 
+from shufflescope.engine.meter import Meter
+from shufflescope.scenario.limits import Limits
+from shufflescope.web.ui.sweep import next_point
 from tests.frameworks.real import interpreter
-from tests.support.scenarios import batch, op, run, shuffle, tf, torch
+from tests.support.scenarios import batch, engineers_case, op, run, shuffle, sorted_classes, tf, torch
 
 TIMED = """
 import json, time
@@ -17,6 +23,15 @@ for _ in range(3):
     epoch = list(batches)
     times.append(time.perf_counter() - start)
 print(json.dumps([min(times), np.concatenate(epoch)[::997].tolist()]))
+"""
+
+
+# In a process of its own, so that the peak is this scenario's. A child's ru_maxrss would start at its parent's.
+ALONE = """
+import json, re, sys
+from tests.bench.engine import best, everything
+seconds = best(lambda: everything(json.loads(sys.argv[1])), 1)
+print([seconds, int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) * 1024])
 """
 
 
@@ -48,6 +63,26 @@ def real_seconds(python, setup, batches, document):
 def measure(python):
     yield from tfdata(python)
     yield from pytorch(python)
+    yield from real_sizes()
+
+
+def real_sizes():
+    engineers = engineers_case(cycle_length=128, buffer_size=1000)
+    yield "a million images on 8 replicas: one epoch", best(lambda: everything(engineers), 3), "s", "<= 1"
+    yield "  its sweep", best(lambda: sweep(engineers), 1), "s", "<= 20"
+    for what, document, seconds, megabytes in [
+        ("1,000 steps of 10**9 rows", tf(10**9, shuffle(10**4), batch(256), epochs=1, steps_per_epoch=1000), 0.3, 300),
+        ("10**7 delivered rows", tf(sorted_classes(10**7, 1000), shuffle(10**4), batch(256), epochs=1), 3, 1500),
+    ]:
+        took, peak = json.loads(subprocess.check_output([sys.executable, "-c", ALONE, json.dumps(document)]))
+        yield what, took * 1000, "ms", f"<= {seconds * 1000:.0f}"
+        yield "  peak memory of the process", peak / 1e6, "MB", f"<= {megabytes}"
+
+
+def sweep(document):
+    answer = {"outcomes": [], "total": 1}
+    while len(answer["outcomes"]) < answer["total"]:
+        answer = next_point({"scenario": document, "outcomes": answer["outcomes"]}, Meter(Limits()))
 
 
 def pytorch(python):

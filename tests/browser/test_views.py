@@ -10,7 +10,7 @@ def test_every_example_loads_with_its_sentence(visit):
     for example in examples():
         pick(page, "examples", example["title"])
         expect(page.locator("#see")).to_have_text(example["see"])
-        assert batches_shown(page)[0][0] == epochs(example["scenario"])[0][0]
+        assert batches_shown(page)[0][0][0] == epochs(example["scenario"])[0][0][0]
 
 
 def test_hovering_a_row_lights_it_up_in_every_epoch_and_view(visit):

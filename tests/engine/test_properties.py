@@ -1,7 +1,7 @@
 import random
 
 import numpy as np
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from shufflescope import Scenario, ScenarioError
@@ -9,10 +9,9 @@ from shufflescope.engine import swaps
 from shufflescope.engine.items import concat
 from shufflescope.engine.meter import Meter
 from shufflescope.engine.storage import Storage
+from shufflescope.engine.tfdata import start_process
 from shufflescope.engine.tfdata.build import build, without_noops
-from shufflescope.engine.tfdata.dataset import Process
 from shufflescope.engine.tfdata.philox import Words
-from shufflescope.engine.tfdata.seeds import GlobalSeed
 from shufflescope.scenario.document import enabled
 from shufflescope.scenario.limits import Limits
 from tests.frameworks import random_tfdata
@@ -37,15 +36,16 @@ def test_no_row_comes_more_than_the_buffer_early(size, buffer_size, seed):
 def read_twice(document, cuts):
     """The second iterator shows whether the first used up the same seeds."""
     scenario, meter = Scenario.model_validate(document), Meter(Limits())
-    process = Process(Storage(scenario.data, meter), meter, GlobalSeed(scenario.global_seed, 0))
-    dataset = build(without_noops(enabled(scenario)), process)
+    process = start_process(scenario, Storage(scenario.data, meter), meter, rank=0)
+    dataset, _ = build(without_noops(enabled(scenario), scenario.replicas), process)
     first = dataset.open()
     return concat([first.pull(cut) for cut in cuts]).tolist(), dataset.open().pull(30).tolist()
 
 
+@settings(max_examples=300)
 @given(st.integers(0, 10**6), st.lists(st.integers(1, 12), min_size=1, max_size=8))
 def test_the_result_is_the_same_however_the_pulls_are_cut(seed, cuts):
-    document = random_tfdata.core(random.Random(seed))
+    document = random_tfdata.full(random.Random(seed))
     try:
         whole = read_twice(document, [sum(cuts)])
     except ScenarioError:

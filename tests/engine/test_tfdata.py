@@ -40,8 +40,8 @@ def test_batches_of_unequal_batches_fail_at_their_operator():
 @pytest.mark.parametrize(
     ("document", "limit"),
     [
-        (tf(10**9, shuffle(10**9)), "rows at once"),
-        (tf(1, repeat(10**9)), "passes"),
+        (tf(10**9, shuffle(10**9), take(1)), "rows at once"),
+        (tf(1, repeat(10**6)), "passes"),
         (tf(10, repeat(), shuffle(2**30)), "passes"),
         (tf(10**7, repeat(), batch(2**53 - 1), batch(2**53 - 1), steps_per_epoch=1), "rows at once"),
         (tf(10**6, epochs=13), "delivers"),

@@ -12,7 +12,12 @@ from tests.frameworks import random_pytorch, random_tfdata
 from tests.frameworks.real import FIXTURES, interpreter, outcome, real_order
 from tests.support.scenarios import run
 
-SUITES = {"tf-core": (random_tfdata.core, 300), "pytorch": (random_pytorch.loader, 300)}
+SUITES = {
+    "tf-core": (random_tfdata.core, 300),
+    "tf-full": (random_tfdata.full, 500),
+    "keras": (random_tfdata.keras, 150),
+    "pytorch": (random_pytorch.loader, 300),
+}
 
 
 def our_order(document):

@@ -1,6 +1,10 @@
 """Random tf.data scenarios, thick with the edge cases: sizes near the data's, odd seeds, repeats of repeats."""
 
-from tests.support.scenarios import batch, repeat, shuffle, take
+from pydantic import ValidationError
+
+from shufflescope import Scenario
+from shufflescope.scenario.tfdata import is_endless
+from tests.support.scenarios import batch, op, repeat, shuffle, take
 
 
 def seed(rng):
@@ -45,3 +49,41 @@ def frame(rng, operator):
 
 def core(rng):
     return frame(rng, core_operator)
+
+
+def any_operator(rng, size, seeded):
+    if rng.random() < 0.55:
+        drawn = core_operator(rng, size, seeded)
+        return drawn | ({"seed_per_replica": True} if drawn.get("seed") is not None and rng.random() < 0.2 else {})
+    kind = rng.choice(["skip", "unbatch", "cache", "cache", "shard", "shard", "map", "prefetch", "split"])
+    shards = rng.randint(1, 3)
+    arguments = {
+        "skip": {"count": rng.choice([0, 1, 2, size // 2])},
+        "shard": rng.choice([{}, {}, {"num_shards": shards, "index": rng.randrange(shards)}]),
+        "prefetch": {"buffer_size": rng.choice([-1, 2])},
+        "split": {"train": rng.randint(1, max(1, size // 2))},
+    }
+    return op(kind, **arguments.get(kind, {}))
+
+
+def full(rng):
+    """Draws until the scenario is well formed, and its validation ends."""
+    while True:
+        document = frame(rng, any_operator) | {"replicas": rng.choice([1, 1, 2, 3])}
+        if rng.random() < 0.4:
+            document["data"]["files"] = rng.randint(1, 9)
+            reading = op("interleave", cycle_length=rng.randint(1, 5), block_length=rng.choice([1, 1, 2, 3, 30]))
+            document["pipeline"].insert(rng.randint(0, min(3, len(document["pipeline"]))), reading)
+        try:
+            ops = [each for each in Scenario.model_validate(document).pipeline if each.enabled]
+        except ValidationError:
+            continue
+        if not any(each.op == "split" and is_endless(ops[:place]) for place, each in enumerate(ops)):
+            return document
+
+
+def keras(rng):
+    """Keras takes long to set up, and for each step."""
+    while (document := full(rng))["data"]["size"] > 100:
+        pass
+    return document | {"loop": "fit", "replicas": min(document["replicas"], 2)}

@@ -39,8 +39,20 @@ def sorted_classes(size, classes, **more):
     return {"size": size, "labels": {"classes": classes}, **more}
 
 
+def engineers_case(cycle_length, buffer_size, **data):
+    """A million sorted images in files, on eight replicas."""
+    rows = sorted_classes(1_280_000, 1000, files=1024, row_bytes=150_000, **data)
+    reading = [shuffle(1024), op("shard"), op("interleave", cycle_length=cycle_length)]
+    mixing = [shuffle(buffer_size)] if buffer_size else []
+    return tf(rows, *reading, *mixing, batch(64), epochs=1, replicas=8, memory_budget=16 * 10**9)
+
+
 def run(document):
     return simulate(Scenario.model_validate(document))
+
+
+def problems(document):
+    return {finding.code for finding in run(document).findings if finding.severity == "problem"}
 
 
 def epochs(document, stream=0):

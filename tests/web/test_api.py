@@ -16,6 +16,12 @@ def test_simulate(client):
     assert report["metrics"]["class_mix"] is None
 
 
+def test_the_search_for_fixes_can_be_skipped(client):
+    assert client.post("/api/v1/simulate", json=OPENING).json()["findings"][0]["fix"]["label"]
+    assert client.post("/api/v1/simulate?fixes=false", json=OPENING).json()["findings"][0]["fix"] is None
+    assert client.post("/api/v1/simulate?fixes=perhaps", json=OPENING).status_code == 422
+
+
 @pytest.mark.parametrize("route", ["order", "simulate"])
 def test_bad_input_gets_a_422_with_place_and_cause(client, route):
     reply = client.post(f"/api/v1/{route}", json=tf(10, shuffle(0)))

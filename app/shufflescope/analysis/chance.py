@@ -1,4 +1,4 @@
-"""What a uniform shuffle gives in expectation."""
+"""What a uniform shuffle, or drawing with replacement, gives in expectation."""
 
 from collections.abc import Iterator
 from math import exp, lgamma, log, log1p
@@ -11,26 +11,36 @@ from ..engine.arrays import Ints
 class Chance:
     """For data with classes of the given sizes."""
 
-    def __init__(self, sizes: Ints) -> None:
-        self._total = int(sizes.sum())
+    def __init__(self, sizes: Ints, replacement: bool = False) -> None:
+        self._total, self._replacement = int(sizes.sum()), replacement
+        self.shares = sizes / self._total
         self._sizes, self._how_many = np.unique(sizes[sizes > 0], return_counts=True)
 
     def _classes(self) -> Iterator[tuple[int, int]]:
         return zip(self._sizes.tolist(), self._how_many.tolist(), strict=True)
 
+    def _probability(self, hits: int, size: int, drawn: int) -> float:
+        if not self._replacement:
+            return _hypergeometric(hits, self._total, size, drawn)
+        share = size / self._total
+        if share == 1 or hits > drawn:
+            return float(hits == drawn)
+        return exp(_log_choose(drawn, hits) + hits * log(share) + (drawn - hits) * log1p(-share))
+
     def distinct(self, rows: int) -> float:
         """Distinct classes among so many rows."""
-        rows = min(rows, self._total)
-        return sum(count * (1 - _hypergeometric(0, self._total, size, rows)) for size, count in self._classes())
+        rows = rows if self._replacement else min(rows, self._total)
+        return sum(count * (1 - self._probability(0, size, rows)) for size, count in self._classes())
 
     def distance(self, rows: int) -> float:
         """The total-variation distance between the class shares of so many rows and those of the data."""
-        total, drawn = self._total, rows % self._total  # whole passes match the data exactly
+        total = self._total
+        drawn = rows if self._replacement else rows % total  # whole passes match the data exactly
         deviation = 0.0
         for size, count in self._classes():
             above = drawn * size // total + 1  # de Moivre's formula for the mean absolute deviation
-            weight = 2 * above * (total - size - drawn + above) / total
-            deviation += count * weight * _hypergeometric(above, total, size, drawn)
+            others = total - size - (0 if self._replacement else drawn - above)
+            deviation += count * 2 * above * others / total * self._probability(above, size, drawn)
         return deviation / (2 * rows)
 
 

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..engine.arrays import Ints, ranks, run_starts
+from ..engine.arrays import Ints, ranks, run_starts, union
 from ..engine.run import Epoch, Run, join
 from ..engine.storage import Classes
-from . import positions
+from . import laps, positions
 from .chance import Chance
 from .report import Metrics
 
@@ -19,8 +19,8 @@ _PARTS = 10
 class Measures:
     """Each is worked out once, when a finding or a figure first asks for it."""
 
-    def __init__(self, run: Run) -> None:
-        self.run = run
+    def __init__(self, run: Run, budget: int | None = None) -> None:
+        self.run, self.budget = run, budget
 
     def metrics(self) -> Metrics:
         return Metrics(**{name: getattr(self, name) for name in Metrics.model_fields})
@@ -46,47 +46,80 @@ class Measures:
         return 1 - 6 * float(np.square(before - after, dtype=float).sum()) / (count * (count**2 - 1))
 
     @cached_property
-    def passes_mix(self) -> bool:
-        readings = (
-            join([stream.epochs[i] for i in each.epochs]) for stream in self.run.train for each in stream.readings
-        )
-        return any((rows.passes[1:] < rows.passes[:-1]).any() for rows in readings)
+    def buffer_bytes(self) -> int | None:
+        held = self.run.asked.buffer_bytes
+        return None if held is None else sum(held.values())
 
     @cached_property
-    def _chance(self) -> Chance:
+    def epochs(self) -> list[laps.Lap]:
+        return laps.epochs(self.run)
+
+    @cached_property
+    def finished_passes(self) -> list[laps.Lap]:
+        return laps.finished_passes(self.run)
+
+    @cached_property
+    def readings(self) -> list[Epoch]:
+        """All that each training iterator delivered."""
+        return [join([stream.epochs[i] for i in each.epochs]) for stream in self.run.train for each in stream.readings]
+
+    @cached_property
+    def passes_mix(self) -> bool:
+        return any((rows.passes[1:] < rows.passes[:-1]).any() for rows in self.readings)
+
+    @cached_property
+    def validated(self) -> Ints:
+        return union([epoch.distinct for stream in self.run.validation for epoch in stream.epochs])
+
+    @cached_property
+    def chance(self) -> Chance:
+        """A uniform shuffle."""
         assert self.run.storage.classes
         return Chance(self.run.storage.classes.sizes)
 
     @cached_property
-    def classes_per_batch(self) -> tuple[float, float] | None:
-        """The mean number of distinct classes in a batch, and what a uniform shuffle gives."""
-        classes = self.run.storage.classes
-        epochs = [epoch for epoch in self.run.merged if epoch.steps]
-        if classes is None or self.run.asked.batch_rows is None or not epochs:
-            return None
-        sizes: Counter[int] = Counter()
-        for epoch in epochs:
-            sizes.update(
-                dict(zip(*(each.tolist() for each in np.unique(epoch.sizes, return_counts=True)), strict=True))
-            )
-        found = sum(_distinct_classes(epoch, classes) for epoch in epochs)
-        expected = sum(count * self._chance.distinct(size) for size, count in sizes.items())
-        return found / sizes.total(), expected / sizes.total()
+    def drawn(self) -> Chance:
+        """What a sampler with replacement aims at."""
+        assert self.run.storage.classes
+        sizes = self.run.storage.classes.sizes
+        return Chance(np.minimum(sizes, 1) if self.run.asked.balances else sizes, replacement=True)
+
+    @cached_property
+    def _batches(self) -> tuple[Counter[int], int]:
+        """How many batches there are of each size, and their distinct classes in all."""
+        assert self.run.storage.classes
+        epochs = [epoch for stream in self.run.train for epoch in stream.epochs]
+        sizes, counts = np.unique(np.concatenate([epoch.sizes for epoch in epochs]), return_counts=True)
+        found = sum(_distinct_classes(epoch, self.run.storage.classes) for epoch in epochs)
+        return Counter(dict(zip(sizes.tolist(), counts.tolist(), strict=True))), found
+
+    def classes_per_batch(self, chance: Chance) -> tuple[float, float]:
+        """The mean number of distinct classes in a batch, and what chance gives."""
+        sizes, found = self._batches
+        return found / sizes.total(), sum(
+            count * chance.distinct(size) for size, count in sizes.items()
+        ) / sizes.total()
 
     @cached_property
     def class_mix(self) -> float | None:
-        return self.classes_per_batch[0] / self.classes_per_batch[1] if self.classes_per_batch else None
+        if self.run.storage.classes is None or self.run.asked.batch_rows is None or not self._batches[0]:
+            return None
+        found, expected = self.classes_per_batch(self.chance)
+        return found / expected
+
+    def drift_beyond(self, chance: Chance) -> float | None:
+        classes = self.run.storage.classes
+        assert classes
+        parts = [part for epoch in self.run.merged for part in _parts(epoch.rows) if len(part)]
+        found = sum(_distance(classes.of(part), chance.shares) for part in parts)
+        expected = sum(count * chance.distance(size) for size, count in Counter(map(len, parts)).items())
+        return max(0.0, (found - expected) / len(parts)) if parts else None
 
     @cached_property
     def class_drift(self) -> float | None:
-        classes = self.run.storage.classes
-        parts = [part for epoch in self.run.merged for part in _parts(epoch.rows) if len(part)]
-        if classes is None or not parts:
+        if self.run.storage.classes is None:
             return None
-        shares = classes.sizes / self.run.storage.size
-        found = sum(_distance(classes.of(part), shares) for part in parts)
-        expected = sum(count * self._chance.distance(size) for size, count in Counter(map(len, parts)).items())
-        return max(0.0, (found - expected) / len(parts))
+        return self.drift_beyond(self.drawn if self.run.asked.balances else self.chance)
 
 
 def _distinct_classes(epoch: Epoch, classes: Classes) -> int:

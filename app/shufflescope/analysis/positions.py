@@ -30,7 +30,7 @@ def _moves(stream: Stream, size: int) -> list[Moves]:
     result = []
     for reading in stream.readings:
         epochs = [stream.epochs[index] for index in reading.epochs]
-        keys = np.concatenate([*(epoch.passes * size + epoch.rows for epoch in epochs), reading.waiting])
+        keys = np.concatenate([*(epoch.keys(size) for epoch in epochs), reading.waiting])
         displacement = np.arange(len(keys)) - _sorted_positions(keys)
         start = 0
         for index, epoch in zip(reading.epochs, epochs, strict=True):
@@ -81,12 +81,11 @@ def occurrences(rows: Ints) -> Ints:
 
 def twice_in_a_step(epoch: Epoch) -> Ints:
     """The positions of rows that share their step with a copy of themselves."""
-    ordered = np.sort(epoch.rows)
-    if len(epoch.rows) == epoch.steps or run_starts(ordered).all():
+    if len(epoch.rows) in (epoch.steps, len(epoch.distinct)):
         return np.zeros(0, np.int64)
     order = stable_order(epoch.rows)
     steps = epoch.step_of_rows()[order]
-    again = np.flatnonzero(~run_starts(ordered) & ~run_starts(steps))
+    again = np.flatnonzero(~run_starts(epoch.rows[order]) & ~run_starts(steps))
     twice = np.zeros(len(order), bool)
     twice[order[again]] = twice[order[again - 1]] = True
     return np.flatnonzero(twice)

@@ -10,7 +10,9 @@ _FRAMEWORKS = {"tf.data": tfdata, "pytorch": pytorch}
 MODELLED: dict[str, str] = {name: framework.MODELLED for name, framework in _FRAMEWORKS.items()}
 
 
-def execute(scenario: Scenario, meter: Meter) -> Run:
+def execute(scenario: Scenario, meter: Meter, entropy: int = 0) -> Run:
+    """`entropy` stands in for what the system gives a framework that has no seed."""
     check_counts(scenario, meter.limits)
-    run: Run = _FRAMEWORKS[scenario.framework].execute(scenario, meter)
+    meter.start_run()
+    run: Run = _FRAMEWORKS[scenario.framework].execute(scenario, meter, entropy)
     return run

@@ -49,6 +49,23 @@ def run_starts(values: Ints) -> Mask:
     return starts
 
 
+def repeated(values: Ints) -> Ints:
+    """Each value that occurs again, once for each time after its first."""
+    values = np.sort(values)
+    return values[~run_starts(values)]
+
+
+def union(sets: list[Ints]) -> Ints:
+    """Of arrays that are each distinct and ascending; so is the result."""
+    sets = [each for each in sets if len(each)]
+    return sets[0] if len(sets) == 1 else distinct(np.concatenate([NO_INTS, *sets]))
+
+
+def common(one: Ints, other: Ints) -> Ints:
+    """Of two arrays that are each distinct."""
+    return repeated(np.concatenate([one, other]))
+
+
 def distinct(values: Ints) -> Ints:
     """np.unique by sorting, which is much faster than its hash table on millions of ids."""
     values = np.sort(values)

@@ -8,6 +8,7 @@ from ..scenario.limits import Limits
 # Prices, in rows drawn through a shuffle.
 DRAW = 1.0
 COPY = 0.1  # a row read, moved or regrouped
+ANALYSE = 3.0  # a delivered row, for the measures, findings and figures to come
 CALL = 150  # one request to an operator, however few rows it moves
 SOLVE = 2_500  # setting up random words and the swap solver
 
@@ -20,16 +21,31 @@ class Meter:
         self.work = 0.0
         self._passes = 0
         self._delivered = 0
+        self._kept = 0
+
+    def start_run(self) -> None:
+        """Work adds up over all runs of a request; the other counts are those of one run."""
+        self._passes = self._delivered = self._kept = 0
 
     def charge(self, work: float) -> None:
         self.work += work
-        if self.work > self.limits.work:
+        self.reserve(0)
+
+    def reserve(self, work: float) -> None:
+        """Stop now if so much more work would not fit."""
+        if self.work + work > self.limits.work:
             _stop(f"takes more work than the limit, which is that of shuffling {self.limits.work:,} rows.")
 
     def hold(self, rows: int, price: float = COPY, most: int = 2**31) -> None:
         """Charge for an array that is about to be made. It may hold a full buffer beside all that is delivered."""
         if rows > (most := min(most, 2 * max(self.limits.rows, Limits.rows))):
             _stop(f"needs {rows:,} rows at once, and the limit is {most:,}.")
+        self.charge(rows * price)
+
+    def keep(self, rows: int, price: float = COPY) -> None:
+        """Charge for rows that stay in memory until the run ends."""
+        self._kept += rows
+        self.hold(self._kept, price=0)
         self.charge(rows * price)
 
     def count_pass(self) -> None:
@@ -48,7 +64,12 @@ class Meter:
     def deliver(self, rows: int) -> None:
         self.foresee(rows)
         self._delivered += rows
+        self.charge(SOLVE + rows * ANALYSE)
+
+
+class OverLimit(ScenarioError):
+    pass
 
 
 def _stop(what: str, advice: str = _ADVICE) -> NoReturn:
-    raise ScenarioError(("pipeline",), f"This pipeline {what} {advice}")
+    raise OverLimit(("pipeline",), f"This pipeline {what} {advice}")

@@ -1,12 +1,13 @@
 """A run: what was delivered, in the same form whichever framework delivered it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
-from .arrays import NO_INTS, Ints, stable_order
+from .arrays import NO_INTS, Ints, distinct, stable_order
 from .items import Items, concat
 from .storage import Storage
 
@@ -33,6 +34,15 @@ class Epoch:
     @cached_property
     def sizes(self) -> Ints:
         return np.diff(self.splits)
+
+    @cached_property
+    def distinct(self) -> Ints:
+        """Its rows, each once and in ascending order."""
+        return distinct(self.rows)
+
+    def keys(self, size: int) -> Ints:
+        """One number for each row of each pass, which sorts by pass and then by row."""
+        return self.passes * size + self.rows if self.passes.any() else self.rows
 
     def step_of_rows(self) -> Ints:
         return np.repeat(np.arange(self.steps), self.sizes)
@@ -69,6 +79,16 @@ class Asked:
 
     batch_rows: int | None = None  # rows in a full step; None without batching
     early_bound: int | None = None  # no row can come more than this many places early
+    shuffles: bool = False
+    omits: Cause | None = None  # a setting that leaves rows out on purpose
+    repeats: str | None = None  # a sampler's setting that delivers rows more than once on purpose
+    replacement: bool = False  # rows are drawn independently
+    balances: bool = False  # classes are meant to come equally often
+    pads: bool = False  # a sampler fills up the replicas' shares with rows of others
+    shards: bool = False  # each replica is meant to get its own share
+    buffer_bytes: dict[int, int] | None = None  # by operator, over all replicas and workers
+    endless_epoch: bool = False
+    ignored_shuffle: Cause | None = None
 
 
 @dataclass(frozen=True)
@@ -77,9 +97,17 @@ class Run:
     streams: list[Stream]
     asked: Asked
     modelled: str
-    steps_per_epoch: int | None = None
+    steps: Sequence[int | None] = (None,)  # each replica's steps per epoch; None where an epoch reads to the end
     unrepeatable: Cause | None = None
     caveat: str | None = None  # when a real script would differ although the run is exact
+
+    @property
+    def steps_per_epoch(self) -> int | None:
+        return self.steps[0]
+
+    @cached_property
+    def validation(self) -> list[Stream]:
+        return [stream for stream in self.streams if stream.name == "validation"]
 
     @cached_property
     def train(self) -> list[Stream]:

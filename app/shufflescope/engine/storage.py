@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..scenario.data import Data
-from .arrays import Ints
+from .arrays import Ints, ranks
 from .meter import DRAW, Meter
 
 
@@ -37,6 +37,27 @@ class Storage:
 
     def rows_at(self, positions: Ints) -> Ints:
         return positions if self._order is None else self._order[positions]
+
+    @property
+    def largest_file(self) -> int:
+        return -(-self.size // self.data.files)
+
+    def file_starts(self, files: Ints) -> Ints:
+        size, longer = divmod(self.size, self.data.files)
+        return files * size + np.minimum(files, longer)
+
+    def file_sizes(self, files: Ints) -> Ints:
+        return self.file_starts(files + 1) - self.file_starts(files)
+
+    def files_of(self, rows: Ints) -> Ints:
+        positions = rows if self._order is None else self._positions[rows]
+        size, longer = divmod(self.size, self.data.files)
+        return np.maximum(positions // (size + 1), (positions - longer) // size if size else 0)
+
+    @cached_property
+    def _positions(self) -> Ints:
+        assert self._order is not None
+        return ranks(self._order)
 
     @cached_property
     def classes(self) -> Classes | None:

@@ -9,7 +9,7 @@ from ..engine.run import Run, Stream
 from . import marks
 from .colours import Colouring
 from .grid import Grid, plan
-from .plot import INK, ROWS, Json, Plot, Window, axis, figure, key_of, note, pack
+from .plot import INK, Json, Plot, Window, axis, figure, key_of, note, of_rows, pack
 
 TITLE = "What is in each batch?"
 _MARGIN = {"l": 52, "r": 44, "t": 22, "b": 38}
@@ -81,7 +81,7 @@ def _heatmap(run: Run, index: int, grid: Grid, colouring: Colouring, epochs: ran
         column += len(places) + 1
 
     trace = {"type": "heatmap", "name": f"Epoch {index + 1}", "z": pack(colours), "customdata": pack(ids)}
-    trace |= {"x": edges.tolist(), "y0": grid.y[0], "dy": grid.step_stride, "coloraxis": "coloraxis", "meta": ROWS}
+    trace |= {"x": edges.tolist(), "y0": grid.y[0], "dy": grid.step_stride, "coloraxis": "coloraxis"} | of_rows(index)
     gap = 0 if grid.sampled else 2 if min(grid.cell) >= 14 else 1 if min(grid.cell) >= 6 else 0
     trace |= {"xgap": gap, "ygap": gap, "zsmooth": False, "hoverongaps": False}
     colour = "" if colouring.name == "id" else f" · {colouring.name} %{{z:d}}"

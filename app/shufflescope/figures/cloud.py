@@ -6,7 +6,7 @@ from math import ceil, floor
 import numpy as np
 
 from ..engine.arrays import Ints
-from .plot import ACCENT, ACCENT_SOFT, CATEGORIES, DEEP, PAPER, ROWS, Json, Span, Window, pack
+from .plot import ACCENT, ACCENT_SOFT, CATEGORIES, DEEP, PAPER, Json, Span, Window, of_rows, pack
 
 MOST_POINTS = 1_000
 _BINS = (96, 56)
@@ -72,7 +72,9 @@ def _scatter(parts: list[Points], start: int, total: int, hover: str) -> list[Js
         marker: Json = {"color": CATEGORIES[style] if len(sets) > 1 else ACCENT, "symbol": _SYMBOLS[style]}
         marker |= {"size": 8, "line": {"color": PAPER, "width": 0.5}} if total <= 200 else {"size": 4}
         name = f"Epoch {members[0] + 1}" if len(sets) > 1 else ""
-        trace = {"type": "scatter", "mode": "markers", "name": name, "marker": marker, "meta": ROWS}
+        trace = {"type": "scatter", "mode": "markers", "name": name, "marker": marker} | of_rows(
+            members[0] if len(members) == 1 else None
+        )
         trace |= {"x": pack(x), "y": pack(y), "customdata": pack(rows + start)}
         traces.append(trace | {"hovertemplate": f"Row %{{customdata:d}} · {hover}<extra>{name}</extra>"})
     return traces

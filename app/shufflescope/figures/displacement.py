@@ -53,7 +53,7 @@ def _epochs(measures: Measures, window: Window) -> Plot:
         return Plot(title, how, "This needs two epochs that have rows in common.")
     rows, before, after = measures.last_two_epochs
     last = len(measures.run.merged)
-    points = Points(0, rows, before + 1, after + 1)
+    points = Points(last - 1, rows, before + 1, after + 1)
     drawn = cloud([points], measures.run.storage.data.start, window, "at %{x:,d}, then at %{y:,d}")
     summary = f"The orders of the last two epochs have a rank correlation of {measures.epoch_correlation:.2f}."
     return _plot(title, how, summary, drawn, [], f"Position in epoch {last - 1}", f"Position in epoch {last}")

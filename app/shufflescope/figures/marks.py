@@ -21,6 +21,8 @@ _ROOMY = 12  # pixels: a cell this large can hold a marker of its own
 
 def find(stream: Stream, index: int, batch_rows: int | None, grid: Grid) -> dict[str, Points]:
     epoch = stream.epochs[index]
+    if stream.name == "validation":  # it leaves the pipeline at the split, before any later batch
+        batch_rows = int(epoch.sizes.max(initial=1))
     starts, steps = _cells(epoch, _pass_starts(stream, index))
     lift = max(0, 0.5 - 6 / grid.cell[1]) if grid.cell[0] < 40 else 0  # into the corner, clear of the id
     return {

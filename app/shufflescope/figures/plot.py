@@ -32,7 +32,6 @@ CATEGORIES = [
 ]
 VIRIDIS = ["#440154", "#482878", "#3e4989", "#31688e", "#26828e", "#1f9e89", "#35b779", "#6ece58", "#b5de2b", "#fde725"]
 FONT = 'system-ui, -apple-system, "Segoe UI", Roboto, sans-serif'
-ROWS = "rows"  # the `meta` of a trace whose customdata are ids, which the page can light up
 _MOST_LISTED = 600  # longer arrays travel as base64
 
 
@@ -76,6 +75,11 @@ def axis(title: str, span: Span | None = None, **options: Any) -> Json:
         if abs(span[1] - span[0]) < 8:  # counts have no halves
             settings["dtick"] = 1
     return settings | options
+
+
+def of_rows(epoch: int | None) -> Json:
+    """Marks a trace whose customdata are ids, so that the page can light them up."""
+    return {"meta": {"rows": True, "epoch": epoch}}
 
 
 def key_of(traces: list[Json]) -> list[Json]:

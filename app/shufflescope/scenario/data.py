@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from pydantic import Field, PlainValidator, model_validator
 
 from .errors import quote, refuse
-from .fields import LARGEST, WHOLE, Control, Model, Seed
+from .fields import LARGEST, WHOLE, Control, Count, Model, Seed
 
 # Together these keep row * classes and pass * size + row within 64 bits.
 Size = Annotated[int, Field(strict=True, ge=1, le=10**12), WHOLE]
@@ -60,6 +60,16 @@ class Data(Model):
             unit="seed",
             more=True,
         ),
+    ] = None
+    files: Annotated[
+        Size,
+        Control(
+            "Files", "The stored rows are cut into this many files; the first size % files get one more.", more=True
+        ),
+    ] = 1
+    row_bytes: Annotated[
+        Count | None,
+        Control("Row size", "Bytes of one stored row, for memory figures.", empty="unknown", unit="bytes", more=True),
     ] = None
 
     @model_validator(mode="after")

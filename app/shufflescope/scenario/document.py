@@ -19,7 +19,7 @@ from .errors import ScenarioError, explain, quote, refuse
 from .fields import Control, Count, Model, Operator, Seed, validate_tagged
 
 VERSION = 1
-TF_ONLY = ["steps_per_epoch"]
+TF_ONLY = ["steps_per_epoch", "loop"]
 
 
 def _operator(document: object, info: ValidationInfo) -> Operator:
@@ -47,6 +47,9 @@ class Scenario(Model):
             "Steps per epoch", "Keep one iterator open and read this many items an epoch.", empty="auto", more=True
         ),
     ] = None
+    loop: Annotated[
+        Literal["for", "fit"], Control("Loop", "A hand-written loop, or Keras 3's model.fit.", more=True)
+    ] = "for"
     global_seed: Annotated[
         Seed | None,
         Control(
@@ -65,6 +68,12 @@ class Scenario(Model):
             more=True,
         ),
     ] = 1
+    memory_budget: Annotated[
+        Count | None,
+        Control(
+            "Memory budget", "Bytes for all buffers of all replicas and workers.", empty="none", unit="bytes", more=True
+        ),
+    ] = None
     data: Data
     pipeline: list[AnyOperator] = Field(default_factory=list, description="Operators, first to last.", fail_fast=True)
     loader: pytorch.Loader | None = None
@@ -82,6 +91,8 @@ class Scenario(Model):
             _check_pytorch(self)
         elif loader_of(self) != pytorch.Loader():
             refuse(("loader",), 'Only PyTorch has a loader; remove it, or set framework to "pytorch".')
+        else:
+            tfdata.check_pipeline(enabled(self))
         return self
 
 

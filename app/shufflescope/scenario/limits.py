@@ -15,7 +15,7 @@ class Limits:
     passes: int = 20_000
     rows: int = 12_000_000  # delivered, over all epochs and streams
     listed_rows: int = 2_000_000  # the same, where every row is written out
-    work: int = 100_000_000  # in rows drawn through a shuffle; engine/meter.py has the other prices
+    work: int = 150_000_000  # in rows drawn through a shuffle; engine/meter.py has the other prices
 
 
 def for_listing(limits: Limits) -> Limits:

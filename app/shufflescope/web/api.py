@@ -5,7 +5,8 @@ from typing import Any, Literal
 from fastapi import APIRouter, FastAPI, Request, Response
 from pydantic import BaseModel, Field
 
-from .._result import Result, order_document, report
+from .._result import Result, order_document, report_document
+from ..analysis.findings import Diagnosis
 from ..analysis.report import Report
 from ..engine.meter import Meter
 from ..scenario.document import Scenario, from_document
@@ -56,15 +57,19 @@ async def order(request: Request) -> Response:
 
     def job(document: object, meter: Meter) -> object:
         meter.limits = for_listing(meter.limits)
-        return order_document(Result(from_document(document), meter))
+        return order_document(Result(Diagnosis(from_document(document), meter)))
 
     return await answer(request, job)
 
 
 @router.post("/api/v1/simulate", response_model=Report, **_TAKES_SCENARIO)
-async def simulate(request: Request) -> Response:
-    """The measures and findings of a scenario."""
-    return await answer(request, lambda document, meter: report(Result(from_document(document), meter)).model_dump())
+async def simulate(request: Request, fixes: bool = True) -> Response:
+    """The measures and findings of a scenario. `fixes=false` skips the search for fixes."""
+
+    def job(document: object, meter: Meter) -> object:
+        return report_document(Result(Diagnosis(from_document(document), meter), fixes))
+
+    return await answer(request, job)
 
 
 def add_scenario_schema(app: FastAPI) -> None:
@@ -75,6 +80,7 @@ def add_scenario_schema(app: FastAPI) -> None:
         document = generate()
         scenario = Scenario.model_json_schema(ref_template=_SCHEMAS + "{model}")
         document["components"]["schemas"] |= scenario.pop("$defs") | {"Scenario": scenario}
+        document["components"]["schemas"]["Fix"]["properties"]["scenario"] = {"$ref": f"{_SCHEMAS}Scenario"}
         return document
 
     app.openapi = openapi  # type: ignore[method-assign]

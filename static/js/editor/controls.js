@@ -2,6 +2,7 @@
 import { el, grouped, iconButton } from "../dom.js";
 import { valueAt } from "../scenario.js";
 import { setValue, state } from "../state.js";
+import { bytesText, parseBytes } from "./bytes.js";
 import { showError } from "./errors.js";
 import { slider } from "./slider.js";
 
@@ -21,7 +22,7 @@ export function bindControl(control, parent, instead) {
     setValue(path, value === control.default ? undefined : value, finished ? "done" : "live");
   const write = instead ?? plain;
   const build = { flag: flagInput, choice: choiceInput, number: numberInputs }[control.kind];
-  const inputs = build(control, id, write);
+  const inputs = build(control, path, write);
   const element = el(
     "div",
     { className: control.more ? "control folded" : "control", "data-path": path.join(".") },
@@ -41,14 +42,16 @@ export function bindControl(control, parent, instead) {
   return { element, sync };
 }
 
-/** @param {Control} _control @param {string} id @param {Write} write @returns {Inputs} */
-function flagInput(_control, id, write) {
+/** @param {Control} _control @param {Path} path @param {Write} write @returns {Inputs} */
+function flagInput(_control, path, write) {
+  const id = path.join("-");
   const input = el("input", { id, type: "checkbox", onchange: () => write(input.checked) });
   return { parts: [input], show: (value) => Object.assign(input, { checked: value === true }) };
 }
 
-/** @param {Control} control @param {string} id @param {Write} write @returns {Inputs} */
-function choiceInput(control, id, write) {
+/** @param {Control} control @param {Path} path @param {Write} write @returns {Inputs} */
+function choiceInput(control, path, write) {
+  const id = path.join("-");
   const options = control.choices.map((choice) => el("option", {}, PYTHON[String(choice)] ?? String(choice)));
   const select = el("select", { id, onchange: () => write(control.choices[select.selectedIndex]) }, ...options);
   const show = (/** @type {unknown} */ value) =>
@@ -56,9 +59,10 @@ function choiceInput(control, id, write) {
   return { parts: [select], show };
 }
 
-/** @param {Control} control @param {string} id @param {Write} write @returns {Inputs} */
-function numberInputs(control, id, write) {
-  const box = numberBox(control, id, write);
+/** @param {Control} control @param {Path} path @param {Write} write @returns {Inputs} */
+function numberInputs(control, path, write) {
+  const id = path.join("-");
+  const box = numberBox(control, path, write);
   if (control.unit === "seed") {
     const roll = () => write(Math.floor(Math.random() * 10_000));
     return { ...box, parts: [iconButton("dice", `Roll a new ${control.label.toLowerCase()}`, roll), ...box.parts] };
@@ -71,11 +75,13 @@ function numberInputs(control, id, write) {
   return {
     parts: [share, ...box.parts, range.input],
     show(value) {
-      const rows = Number(state.scenario.data.size) || 1;
+      const { data, pipeline } = state.scenario;
+      const ofFiles = pipeline.slice(Number(path[1])).some((op) => op.op === "interleave" && op.enabled !== false);
+      const rows = Number(ofFiles ? data.files : data.size) || 1;
       const ofRows = control.slider === "rows";
       box.show(value);
       range.show(value, ofRows ? Math.max(2 * Math.round(rows), 20) : Number(control.slider), ofRows ? [rows] : []);
-      share.textContent = ofRows && value > 0 ? `${percent(value / rows)} of the data` : "";
+      share.textContent = ofRows && value > 0 ? `${percent(value / rows)} of the ${ofFiles ? "files" : "data"}` : "";
     },
   };
 }
@@ -86,24 +92,37 @@ function percent(share) {
   return `${share < 0.1 ? Number((share * 100).toPrecision(2)) : grouped(Math.round(share * 100))}%`;
 }
 
-/** @param {Control} control @param {string} id @param {Write} write @returns {Inputs} */
-function numberBox(control, id, write) {
-  const input = el("input", { id, type: "number", step: 1, placeholder: control.empty });
+/** @param {Control} control @param {Path} path @param {Write} write @returns {Inputs} */
+function numberBox(control, path, write) {
+  const id = path.join("-");
+  const bytes = control.unit === "bytes";
+  const input = el("input", {
+    id,
+    placeholder: control.empty,
+    ...(bytes ? { type: "text" } : { type: "number", step: 1 }),
+  });
   let typing = false;
   for (const type of ["input", "change"]) {
     input.addEventListener(type, () => {
-      const usable = input.value !== "" || (control.empty && !input.validity.badInput);
-      showError(input, usable ? "" : `${control.label} needs a whole number.`);
+      const empty = input.value.trim() === "";
+      const value = empty ? null : bytes ? parseBytes(input.value) : input.valueAsNumber;
+      const usable = empty ? control.empty && !input.validity.badInput : value !== null;
+      showError(
+        input,
+        usable ? "" : `${control.label} needs ${bytes ? "a size, such as 150 kB or 1.5 GB" : "a whole number"}.`,
+      );
       if (!usable) return;
       typing = true;
-      write(input.value === "" ? null : input.valueAsNumber, type === "change");
+      write(value, type === "change");
       typing = false;
     });
   }
   return {
     parts: [input],
     show(value) {
-      if (!typing) input.value = String(value ?? "");
+      if (typing) return;
+      showError(input, "");
+      input.value = bytes && typeof value === "number" ? bytesText(value) : String(value ?? "");
     },
   };
 }

@@ -1,6 +1,9 @@
 // Puts each cause of a refusal beside the control or card that it names.
 import { $, $$ } from "../dom.js";
 
+/** Where the server's causes stand. What a control says of its own half-typed text is left alone. @type {Element[]} */
+const placed = [];
+
 /** @param {Element} within A control or card, or an input in it. @param {string} text Empty to clear. */
 export function showError(within, text) {
   const place = within.closest("[data-path]");
@@ -12,11 +15,13 @@ export function showError(within, text) {
 
 /** @param {Cause[]} causes @returns {Cause[]} Those that have no place. */
 export function showErrors(causes) {
-  for (const error of $$("#editor .error:not(:empty)")) showError(error, "");
+  for (const error of placed.splice(0)) showError(error, "");
   return causes.filter(({ loc, msg }) => {
     const paths = [loc.join("."), [...loc, "kind"].join(".")]; // a sampler's control is that of its kind
     const place = $$("#editor [data-path]").find((each) => paths.includes(each.dataset.path ?? ""));
-    if (place) showError(place, msg);
-    return !place?.checkVisibility();
+    if (!place) return true;
+    placed.push(place);
+    showError(place, msg);
+    return !place.checkVisibility();
   });
 }

@@ -80,6 +80,7 @@ export function operatorCard({ op }, index) {
   const bound = controls.filter(({ name }) => name !== "enabled").map((control) => bindControl(control, path));
   const { element, sync } = card({ title: op, path, help, tag: "li", before: [grip(op, index)], after }, bound);
   element.classList.add("operator");
+  element.append(el("p", { className: "held" }));
   return {
     element,
     sync() {

@@ -43,13 +43,29 @@ function outline(figure, trace, ids) {
   });
 }
 
-/** @param {number[]} rows Their ids. */
-export function highlightRows(rows) {
-  const ids = new Set(rows);
+/** @param {PlotElement} figure */
+function rowTraces(figure) {
+  return (figure.data ?? []).filter((trace) => trace.meta?.rows);
+}
+
+/** The ids that the plots show, for each epoch. */
+export function drawnRows() {
+  /** @type {Record<number, number[]>} */
+  const drawn = {};
+  for (const trace of /** @type {PlotElement[]} */ ($$(".figure")).flatMap(rowTraces)) {
+    const { epoch } = trace.meta;
+    if (epoch !== null) drawn[epoch] = [...(drawn[epoch] ?? []), ...unpack(trace.customdata)];
+  }
+  return drawn;
+}
+
+/** @param {(epoch: number | null) => number[]} idsIn Null stands for a trace of several epochs. */
+export function highlightRows(idsIn) {
   for (const stage of $$(".stage")) {
     const figure = /** @type {PlotElement} */ ($(".figure", stage));
-    const traces = (figure.data ?? []).filter((trace) => trace.meta === "rows");
-    const d = traces.flatMap((trace) => outline(figure, trace, ids)).join("");
+    const d = rowTraces(figure)
+      .flatMap((trace) => outline(figure, trace, new Set(idsIn(trace.meta.epoch))))
+      .join("");
     $(".overlay", stage).replaceChildren(...(d ? ["halo", "ring"].map((name) => svg("path", { d, class: name })) : []));
   }
 }

@@ -1,21 +1,30 @@
 // Hands the server's answer to each view.
+import { $$ } from "../dom.js";
 import { showBatches } from "./batches.js";
 import { setUpCode, showCode } from "./code.js";
 import { showDisplacement } from "./displacement.js";
+import { setUpFindings, showFindings } from "./findings.js";
+import { setUpSweep } from "./sweep.js";
 import { setUpTabs, showTab } from "./tabs.js";
 
-/** @type {Answer | null} */
+/** @type {[Answer, Scenario] | null} */
 let last = null;
 
 export function setUpViews() {
   setUpCode();
   setUpTabs();
-  addEventListener("themed", () => last && showViews(last));
+  setUpFindings();
+  setUpSweep();
+  addEventListener("themed", () => last && showViews(...last));
 }
 
-/** @param {Answer} answer */
-export async function showViews(answer) {
-  last = answer;
+/** @param {Answer} answer @param {Scenario} scenario The one that it is about. */
+export async function showViews(answer, scenario) {
+  last = [answer, scenario];
+  showFindings(answer.findings, scenario);
+  for (const [index, held] of $$("#pipeline .held").entries()) {
+    held.textContent = answer.held[index] ? `Holds at least ${answer.held[index]}` : "";
+  }
   showCode(answer);
   await Promise.all([showBatches(answer), showDisplacement(answer), showTab(answer)]);
 }

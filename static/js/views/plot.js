@@ -40,8 +40,8 @@ function themed(text) {
   return isDark() ? text.replace(/#[0-9a-f]{6}/g, (colour) => config.dark[colour] ?? colour) : text;
 }
 
-/** @param {HTMLElement} frame @param {Plot} plot */
-export async function drawPlot(frame, plot) {
+/** @param {HTMLElement} frame @param {Plot} plot @param {(customdata: number) => void} [onPick] For a click on a point. */
+export async function drawPlot(frame, plot, onPick) {
   await plotlyLoaded;
   const figure = /** @type {PlotElement} */ ($(".figure", frame));
   const size = { width: figure.clientWidth, height: figure.clientHeight };
@@ -58,6 +58,7 @@ export async function drawPlot(frame, plot) {
   const fresh = !figure.data;
   await Plotly.react(figure, data, { ...layout, ...size, dragmode }, OPTIONS);
   if (fresh) listen(frame, figure);
+  if (fresh && onPick) figure.on("plotly_click", ({ points }) => onPick(points[0].customdata));
 }
 
 /** @param {HTMLElement} frame @param {Plot} plot */
@@ -100,6 +101,6 @@ function listen(frame, figure) {
     if (Object.keys(window).length && whole) zoom(frame, { ...state.view.zoom?.[frame.id], ...window });
   });
   figure.on("plotly_doubleclick", () => zoom(frame, undefined));
-  figure.on("plotly_hover", ({ points: [point] }) => point.data.meta === "rows" && highlightRows([point.customdata]));
+  figure.on("plotly_hover", ({ points: [point] }) => point.data.meta?.rows && highlightRows(() => [point.customdata]));
   figure.on("plotly_unhover", clearHighlight);
 }

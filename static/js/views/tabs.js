@@ -2,6 +2,7 @@
 import { $, $$ } from "../dom.js";
 import { setView, state, subscribe } from "../state.js";
 import { drawPlot } from "./plot.js";
+import { table } from "./table.js";
 
 export function setUpTabs() {
   const tabs = $$("#tabs [role=tab]");
@@ -25,7 +26,8 @@ export function setUpTabs() {
 }
 
 /** @param {Answer} answer */
-export function showTab({ plots, text }) {
+export function showTab({ plots, text, measures }) {
+  if (measures) $("#measures").replaceChildren(table(measures[0], measures.slice(1)));
   if (text !== null) $("#text").textContent = text;
   return Promise.all($$("#third .plot").map((frame) => plots[frame.id] && drawPlot(frame, plots[frame.id])));
 }

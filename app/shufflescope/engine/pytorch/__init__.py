@@ -12,14 +12,14 @@ from .loader import DataLoader
 MODELLED = "PyTorch 2.13"
 
 
-def execute(scenario: Scenario, meter: Meter) -> Run:
+def execute(scenario: Scenario, meter: Meter, entropy: int) -> Run:
     storage = Storage(scenario.data, meter)
-    loaders = [DataLoader(scenario, storage, rank, meter) for rank in range(scenario.replicas)]
+    loaders = [DataLoader(scenario, storage, rank, meter, entropy) for rank in range(scenario.replicas)]
     epochs = [_epoch(scenario, loaders, epoch, meter) for epoch in range(scenario.epochs)]
     readings = [Reading(range(epoch, epoch + 1), NO_INTS, finished=1) for epoch in range(scenario.epochs)]
     streams = [Stream("train", rank, list(own), readings) for rank, own in enumerate(zip(*epochs, strict=True))]
     return Run(
-        storage, streams, facts.asked(scenario), MODELLED, None, facts.unseeded(scenario), facts.caveat(scenario)
+        storage, streams, facts.asked(scenario), MODELLED, [None], facts.unseeded(scenario), facts.caveat(scenario)
     )
 
 

@@ -16,7 +16,8 @@ from .generator import Generator
 
 
 class DataLoader:
-    def __init__(self, scenario: Scenario, storage: Storage, rank: int, meter: Meter) -> None:
+    def __init__(self, scenario: Scenario, storage: Storage, rank: int, meter: Meter, entropy: int) -> None:
+        self._entropy = entropy
         self._scenario, self._storage, self._rank, self._meter = scenario, storage, rank, meter
         self._settings = loader_of(scenario)
         self._default = self._manual_seed()
@@ -26,7 +27,7 @@ class DataLoader:
     def _manual_seed(self) -> Generator:
         seed = self._scenario.global_seed
         # Unseeded, torch asks the system. We stand in for it: each replica differs, each run is alike.
-        return Generator(67280421310721 + self._rank if seed is None else seed, self._meter)
+        return Generator(1_000_003 * (self._entropy + 1) + self._rank if seed is None else seed, self._meter)
 
     def start(self, epoch: int) -> int | None:
         """The draws of iter(loader). Returns the seed that a DataPipe's shufflers share."""

@@ -1,43 +1,69 @@
 """tf.data's order, bit for bit."""
 
-from dataclasses import replace
-
 from ...scenario.document import Scenario, enabled
 from ...scenario.errors import ScenarioError
-from ...scenario.tfdata import Batch, is_endless, is_endless_repeat
-from ..meter import Meter
+from ...scenario.tfdata import Batch, Split, is_endless, is_endless_repeat
+from ..meter import SOLVE, Meter
 from ..run import Run
 from ..storage import Storage
-from . import facts
+from . import facts, races
 from .build import Stages, build, without_noops
-from .dataset import ALL, Process
-from .loops import ForLoop
+from .dataset import ALL, Dataset, Process
+from .loops import FitLoop, ForLoop
 from .seeds import GlobalSeed
 
 MODELLED = "TensorFlow 2.22"
 
 
-def execute(scenario: Scenario, meter: Meter) -> Run:
-    stages = without_noops(enabled(scenario))
-    process = Process(Storage(scenario.data, meter), meter, GlobalSeed(scenario.global_seed, 0))
-    steps = scenario.steps_per_epoch
-    if steps is None and is_endless(op for _, op in stages):
-        steps = _steps_without_repeats(stages, replace(process, seed=GlobalSeed(scenario.global_seed, 0)))
-    loop = ForLoop(build(stages, process), steps)
+def execute(scenario: Scenario, meter: Meter, entropy: int) -> Run:
+    stages = without_noops(enabled(scenario), scenario.replicas)
+    storage, endless = Storage(scenario.data, meter), is_endless(op for _, op in stages)
+    streams, steps, probed = [], [], False
+    for rank in range(scenario.replicas):
+        steps.append(scenario.steps_per_epoch)
+        if endless and scenario.steps_per_epoch is None:
+            steps[rank] = _steps_without_repeats(stages, start_process(scenario, storage, meter, rank, entropy))
+        loops = _train(scenario, stages, start_process(scenario, storage, meter, rank, entropy), steps[rank])
+        streams += [loops[0].stream("train", rank), *(each.stream("validation", rank) for each in loops[1:])]
+        probed |= any(loop.raced for loop in loops)
+    cause = races.unrepeatable(scenario, stages, steps[0] is not None) or (races.KERAS_PROBE if probed else None)
+    asked = facts.asked(scenario, stages, endless, sum(len(epoch.rows) for epoch in streams[0].epochs))
+    modelled = f"{MODELLED}, Keras 3.16" if scenario.loop == "fit" else MODELLED
+    return Run(storage, streams, asked, modelled, steps, cause)
+
+
+def start_process(scenario: Scenario, storage: Storage, meter: Meter, rank: int, entropy: int = 0) -> Process:
+    meter.charge(SOLVE / 4 * (1 + len(scenario.pipeline)))
+    return Process(storage, meter, GlobalSeed(scenario.global_seed, f"{entropy} {rank}"), rank, scenario.replicas)
+
+
+def _train(scenario: Scenario, stages: Stages, process: Process, steps: int | None) -> list[ForLoop]:
+    """Run all epochs. Returns the training loop, and the validation loop if there is one."""
+    train, validation = build(stages, process)
+    kind = FitLoop if scenario.loop == "fit" else ForLoop
+    loops = [kind(train, steps)]
+    if validation:
+        _refuse_endless(validation, stages)
+        loops.append(kind(validation, None, validating=True))
     for _ in range(scenario.epochs):
-        loop.run_epoch()
-    streams = [loop.stream("train", 0)]
-    return Run(
-        process.storage, streams, facts.asked(scenario, stages), MODELLED, steps, facts.unseeded(scenario, stages)
-    )
+        for loop in loops:
+            loop.run_epoch()
+    return loops
+
+
+def _refuse_endless(validation: Dataset, stages: Stages) -> None:
+    at = next(place for place, (_, op) in enumerate(stages) if isinstance(op, Split))
+    if is_endless(op for _, op in stages[:at]) and len(validation.open().pull(1)):
+        why = "Validation would never end, since an endless repeat comes before the split. Move the repeat after it."
+        raise ScenarioError(("pipeline", stages[at][0]), why)
 
 
 def _steps_without_repeats(stages: Stages, process: Process) -> int:
     """The length of an epoch of an endless pipeline: what it would yield without its endless repeats."""
-    dataset = build([(index, op) for index, op in stages if not is_endless_repeat(op)], process)
+    dataset, _ = build([(index, op) for index, op in stages if not is_endless_repeat(op)], process)
     may_fail = sum(isinstance(op, Batch) for _, op in stages) > 1
     if dataset.cardinality >= 0 and not may_fail:
-        return max(1, dataset.cardinality)
+        return max(1, min(dataset.cardinality, ALL))
     try:
         return max(1, len(dataset.open().pull(ALL)))
     except ScenarioError as error:

@@ -1,41 +1,63 @@
-"""From operators to a dataset, with the rewrites that TensorFlow applies before the first iteration."""
+"""From operators to datasets, with the rewrites that TensorFlow applies before the first iteration."""
 
 from collections.abc import Callable
 from typing import Any
 
 from ...scenario.fields import Operator
-from ...scenario.tfdata import Repeat, Shuffle
+from ...scenario.tfdata import Batch, Interleave, Map, Repeat, Shard, Shuffle, Skip, Split, Take
+from . import source
 from .batch import batch
+from .cache import cache
 from .dataset import Dataset, Process
+from .interleave import interleave
 from .repeat import repeat
+from .shard import shard
 from .shuffle import shuffle
 from .shuffle_and_repeat import shuffle_and_repeat
-from .source import stored_rows
+from .skip import skip
 from .take import take
+from .unbatch import unbatch
 
 Stages = list[tuple[int, Operator]]  # each with its place in the scenario's pipeline
 
+
+def _unchanged(dataset: Dataset, op: Operator, index: int) -> Dataset:
+    """map and prefetch keep the order. They matter by standing between two operators that would fuse."""
+    return dataset
+
+
 _OPERATORS: dict[str, Callable[[Dataset, Any, int], Dataset]] = {
-    "shuffle": shuffle,
-    "batch": batch,
-    "repeat": repeat,
-    "take": take,
+    **{each.__name__: each for each in (shuffle, batch, repeat, take, skip, unbatch, cache, shard, interleave)},
+    "map": _unchanged,
+    "prefetch": _unchanged,
 }
 
 
-def without_noops(stages: Stages) -> Stages:
+def without_noops(stages: Stages, replicas: int) -> Stages:
     """TensorFlow's noop_elimination. It runs first, so these stages do not stand in the way of fusion."""
-    return [(index, op) for index, op in stages if not (isinstance(op, Repeat) and op.count == 1)]
+
+    def is_noop(op: Operator) -> bool:
+        if isinstance(op, Shard):
+            return (op.num_shards or replicas) == 1
+        return (isinstance(op, Repeat) and op.count == 1) or (isinstance(op, Skip) and op.count == 0)
+
+    return [(index, op) for index, op in stages if not is_noop(op)]
 
 
-def build(stages: Stages, process: Process) -> Dataset:
-    dataset = stored_rows(process)
+def build(stages: Stages, process: Process) -> tuple[Dataset, Dataset | None]:
+    """The training dataset, and the validation dataset if there is a split."""
+    of_files = any(isinstance(op, Interleave) for _, op in stages)
+    dataset, validation = source.files(process) if of_files else source.stored_rows(process), None
     left = stages[::-1]
     while left:
         index, op = left.pop()
-        if isinstance(op, Shuffle) and left and isinstance(following := left[-1][1], Repeat):
-            dataset = shuffle_and_repeat(dataset, op, following, index)
-            left.pop()
+        following = left[-1][1] if left else None
+        if isinstance(op, Shuffle) and isinstance(following, Repeat):
+            dataset = shuffle_and_repeat(dataset, op, following, left.pop()[0])
+        elif isinstance(op, Map) and isinstance(following, Batch):
+            dataset = batch(dataset, following, left.pop()[0], fused_with_map=True)
+        elif isinstance(op, Split):
+            dataset, validation = take(dataset, Take(count=op.train), index), skip(dataset, Skip(count=op.train), index)
         else:
             dataset = _OPERATORS[op.op](dataset, op, index)
-    return dataset
+    return dataset, validation

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from ...scenario.tfdata import Batch
 from ..arrays import Ints
 from ..items import EMPTY, Items
 from ..meter import CALL, Meter
@@ -21,10 +22,17 @@ class Process:
     storage: Storage
     meter: Meter
     seed: GlobalSeed
+    rank: int
+    replicas: int
 
     @property
     def stride(self) -> int:
-        return self.storage.size
+        return max(self.storage.size, self.storage.data.files) + 1  # the last value is for `unread`
+
+
+def unread(keys: Ints, stride: int) -> Ints:
+    """Keys that name no row. Among those waiting, they say that their passes still have files to be read."""
+    return keys // stride * stride + stride - 1
 
 
 class Iterator(ABC):
@@ -34,6 +42,7 @@ class Iterator(ABC):
     """
 
     def __init__(self, process: Process, upstream: "Iterator | None") -> None:
+        process.meter.charge(CALL / 3)
         self.process = process
         self.upstream = upstream
         self.ended = False
@@ -65,4 +74,4 @@ class Dataset:
     process: Process
     open: Callable[[], Iterator]
     cardinality: int
-    batch_sizes: tuple[int, ...] = ()  # outermost first
+    batches: tuple[Batch, ...] = ()  # the operators that made its items, outermost first

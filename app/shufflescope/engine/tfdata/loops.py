@@ -1,12 +1,15 @@
 """How a training loop opens iterators and cuts what they yield into epochs."""
 
+from contextlib import suppress
 from typing import Literal
 
 import numpy as np
 
 from ..arrays import NO_INTS
 from ..items import Items
+from ..meter import DRAW
 from ..run import Epoch, Reading, Stream, one_pass
+from .batch import RaggedBatch
 from .dataset import ALL, Dataset, Iterator
 
 
@@ -20,8 +23,9 @@ def _epoch(items: Items, stride: int) -> Epoch:
 class ForLoop:
     """`for item in dataset` each epoch; with `steps`, one iterator that runs on through the epochs."""
 
-    def __init__(self, dataset: Dataset, steps: int | None) -> None:
-        self.dataset, self.steps = dataset, steps
+    def __init__(self, dataset: Dataset, steps: int | None, validating: bool = False) -> None:
+        self.dataset, self.steps, self.validating = dataset, steps, validating
+        self.raced = False
         self.iterator: Iterator | None = None
         self._epochs: list[Epoch] = []
         self._readings: list[Reading] = []
@@ -33,6 +37,9 @@ class ForLoop:
 
     def read(self, steps: int) -> Epoch:
         process = self.dataset.process
+        process.meter.count_pass()
+        if self.dataset.cardinality >= 0 and not self._epochs:  # every item has at least a row
+            process.meter.foresee(min(steps, self.dataset.cardinality))
         self.iterator = self.iterator or self.dataset.open()
         items = self.iterator.pull(steps)
         process.meter.deliver(len(items.values))
@@ -44,12 +51,50 @@ class ForLoop:
         if self.iterator is None:
             return
         epochs = range(self._readings[-1].epochs.stop if self._readings else 0, len(self._epochs))
-        waiting = np.concatenate([NO_INTS, *self.iterator.waiting()])
-        last = max((int(self._epochs[index].passes.max(initial=0)) for index in epochs), default=0)
-        unfinished = int((waiting // self.dataset.process.stride).min(initial=last))
-        self._readings.append(Reading(epochs, waiting, last + 1 if self.iterator.ended else unfinished))
+        if epochs:
+            passes, rows = np.divmod(np.concatenate([NO_INTS, *self.iterator.waiting()]), self.dataset.process.stride)
+            self.dataset.process.meter.keep(len(rows), DRAW)
+            size = self.dataset.process.storage.size
+            last = max(int(self._epochs[index].passes.max(initial=0)) for index in epochs)
+            finished = last + 1 if self.iterator.ended else int(passes.min(initial=last))
+            self._readings.append(Reading(epochs, (passes * size + rows)[rows < size], finished))
         self.iterator = None
 
     def stream(self, name: Literal["train", "validation"], replica: int) -> Stream:
         self.close()
         return Stream(name, replica, self._epochs, self._readings)
+
+
+class FitLoop(ForLoop):
+    """Keras 3's EpochIterator, which opens the next iterator as soon as it has counted a known number of batches."""
+
+    def __init__(self, dataset: Dataset, steps: int | None, validating: bool = False) -> None:
+        super().__init__(dataset, steps, validating)
+        self._length = dataset.cardinality if dataset.cardinality >= 0 else None
+        self._requests = 0  # made of this iterator
+
+    def run_epoch(self) -> None:
+        if self.steps is None:
+            self.close()  # if it was opened early, it goes unread, and its seeds with it
+        if self.iterator is None:
+            self._requests = 0
+        wanted = min(self.steps or ALL, self._length - self._requests if self._length else ALL)
+        got = self.read(wanted).steps
+        self._requests += got
+        if got < wanted:
+            if self._length is None and not self.validating:  # evaluate forgets what it learns
+                self._length = self._requests + 1
+            self.close()
+        elif self._requests == self._length:
+            self._read_ahead()
+            self.close()
+            self.iterator, self._requests = self.dataset.open(), 0
+
+    def _read_ahead(self) -> None:
+        """The prefetch that TensorFlow appends to every pipeline nearly always gets in one more request."""
+        assert self.iterator
+        seed = self.dataset.process.seed
+        before = seed.pairs_used
+        with suppress(RaggedBatch):  # nobody is there to see it fail
+            self.iterator.pull(1)
+        self.raced |= seed.pairs_used != before

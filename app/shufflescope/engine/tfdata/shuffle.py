@@ -20,7 +20,8 @@ def shuffle(dataset: Dataset, op: Shuffle, index: int) -> Dataset:
 
 
 def seed_generator(process: Process, op: Shuffle) -> SeedGenerator:
-    return SeedGenerator(process.seed.pair(op.seed), op.reshuffle_each_iteration)
+    seed = op.seed + process.rank if op.seed is not None and op.seed_per_replica else op.seed
+    return process.seed.generator(seed, op.reshuffle_each_iteration)
 
 
 class Queue:

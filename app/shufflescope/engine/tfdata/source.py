@@ -1,4 +1,4 @@
-"""Where a pipeline starts: the stored rows."""
+"""Where a pipeline starts: the stored rows, or the files that hold them."""
 
 from collections.abc import Callable
 
@@ -12,6 +12,11 @@ from .dataset import Dataset, Iterator, Process
 def stored_rows(process: Process) -> Dataset:
     size = process.storage.size
     return Dataset(process, lambda: _Range(process, size, process.storage.rows_at), size)
+
+
+def files(process: Process) -> Dataset:
+    count = process.storage.data.files
+    return Dataset(process, lambda: _Range(process, count, lambda numbers: numbers), count)
 
 
 class _Range(Iterator):

@@ -36,10 +36,10 @@ def method(op: Operator, by_name: Collection[str] = ()) -> str:
     return call(op.op, None if first in by_name else arguments.pop(first, None), **arguments)
 
 
-def chain(target: str, start: str, calls: list[str]) -> list[str]:
+def chain(target: str, start: str, calls: list[str], wrap: bool = True) -> list[str]:
     """`target = start.a().b()`, with a call on each line if that is too long."""
     line = f"{target} = {'.'.join([start, *calls])}"
-    if len(line) <= _WIDTH - 4 or not calls:
+    if len(line) <= _WIDTH - 4 or not calls or not wrap:
         return [] if line == f"{target} = {target}" else [line]
     return [f"{target} = (", f"    {start}.{calls[0]}", *(f"    .{each}" for each in calls[1:]), ")"]
 

@@ -64,11 +64,19 @@ def _before_each_epoch(scenario: Scenario) -> list[str]:
 
 def snippet(scenario: Scenario) -> list[str]:
     each_epoch = [f"# each epoch: {line}" for line in _before_each_epoch(scenario)]
-    return [*_seeding(scenario), *_loading(scenario), *each_epoch]
+    about = []
+    if loader_of(scenario).dataset == "iterable":
+        by = {None: "does not shard", "both": "shards by replica and worker"}.get(_shards_by(scenario))
+        about = [f"# an IterableDataset that {by or f'shards by {_shards_by(scenario)}'}"]
+    return [*_seeding(scenario), *about, *_loading(scenario), *each_epoch]
+
+
+def _shards_by(scenario: Scenario) -> str | None:
+    return next((op.by for _, op in enabled(scenario) if isinstance(op, IterableShard)), None)
 
 
 def _iterable_class(scenario: Scenario) -> list[str]:
-    by = next((op.by for _, op in enabled(scenario) if isinstance(op, IterableShard)), None)
+    by = _shards_by(scenario)
     body = ["rows = self.rows"]
     if by in ("replica", "both"):
         body.append("rows = rows[self.rank :: REPLICAS]")

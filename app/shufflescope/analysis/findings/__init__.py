@@ -1,0 +1,69 @@
+"""What is wrong with a run, judged by what it did. docs/findings.md lists the rules."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from ...engine import execute
+from ...engine.meter import Meter
+from ...scenario.document import Scenario, enabled
+from ..measures import Measures
+from . import batches, classes, coverage, loop, luck, order
+from .rule import Rule, Seen
+
+# The gravest first.
+RULES = [
+    coverage.validation_leak,
+    loop.endless_epoch,
+    loop.buffer_memory,
+    loop.shuffle_ignored,
+    coverage.replicas_overlap,
+    coverage.rows_repeated,
+    coverage.rows_missed,
+    loop.runs_dry,
+    loop.uneven_steps,
+    order.same_order,
+    order.same_batches,
+    classes.poor_class_mix,
+    classes.class_drift,
+    batches.duplicate_in_batch,
+    batches.passes_mix,
+    batches.short_batch,
+    loop.not_repeatable,
+]
+
+
+@dataclass(frozen=True)
+class Found:
+    rule: Rule
+    seen: Seen
+
+
+class Diagnosis:
+    """One scenario, run and examined."""
+
+    def __init__(self, scenario: Scenario, meter: Meter) -> None:
+        before = meter.work
+        self.scenario, self.meter = scenario, meter
+        self.run = execute(scenario, meter)
+        self.work = meter.work - before
+        self.measures = Measures(self.run, scenario.memory_budget)
+
+    @cached_property
+    def found(self) -> list[Found]:
+        """Problems, then notes."""
+        found = [Found(rule, seen) for rule in RULES if (seen := rule.look(self.measures))]
+        doubtful = [each.rule for each in found if each.rule.code in luck.BY_LUCK]
+        sure = luck.without_luck(doubtful, self.scenario, self.measures, self.work, self.meter) if doubtful else []
+        found = [each for each in found if each.rule not in doubtful or each.rule in sure]
+        return sorted(found, key=lambda each: not each.seen.problem)
+
+    @cached_property
+    def problems(self) -> list[str]:
+        return [each.rule.code for each in self.found if each.seen.problem]
+
+    def operator(self, found: Found) -> int | None:
+        """The one to point at."""
+        if found.seen.operator is not None:
+            return found.seen.operator
+        last = {op.op: index for index, op in enabled(self.scenario)}
+        return next((last[name] for name in found.rule.suspects if name in last), None)

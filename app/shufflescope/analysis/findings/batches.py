@@ -1,0 +1,78 @@
+"""Rules about single batches and where passes meet."""
+
+import numpy as np
+
+from ...engine.arrays import Ints, distinct
+from ...engine.run import Epoch
+from ..measures import Measures
+from ..positions import overtaken, twice_in_a_step
+from ..words import count
+from .rule import Seen, rule
+
+
+@rule(
+    "short-batch",
+    "batch",
+    why="A step weighs each row of a short batch more than the others. With a single row, batch normalization has no "
+    "variance to work with, and may fail or spoil its statistics.",
+)
+def short_batch(measures: Measures) -> Seen | None:
+    run, full = measures.run, measures.run.asked.batch_rows or 1
+    sizes = np.concatenate([epoch.sizes for stream in run.train for epoch in stream.epochs])
+    short = sizes[sizes < full]
+    if not len(short):
+        return None
+    smallest = int(short.min())
+    number = int((short == 1).sum()) if smallest == 1 else len(short)
+    holds = "a single row" if smallest == 1 else f"{'as few as ' * (smallest < int(short.max()))}{smallest:,} rows"
+
+    def rows(index: int) -> Ints:
+        epoch = run.merged[index]
+        return epoch.rows[np.repeat(epoch.sizes < full, epoch.sizes)]
+
+    message = f"{number:,} of {count(len(sizes), 'batch', 'batches')} {'has' if number == 1 else 'have'} {holds}"
+    return Seen(f"{message} instead of {full:,}.", smallest == 1, rows)
+
+
+@rule(
+    "duplicate-in-batch",
+    "repeat",
+    why="A row that is in a batch twice counts double in that step, and the batch is less "
+    "varied than its size suggests.",
+)
+def duplicate_in_batch(measures: Measures) -> Seen | None:
+    run = measures.run
+    if not any(len(epoch.distinct) < len(epoch.rows) for stream in run.train for epoch in stream.epochs):
+        return None
+    twice = [twice_in_a_step(epoch) for epoch in run.merged]
+    steps = [len(distinct(epoch.splits.searchsorted(at, "right"))) for epoch, at in zip(run.merged, twice, strict=True)]
+    if not any(steps):
+        return None
+    total = count(sum(epoch.steps for epoch in run.merged), "batch", "batches")
+    message = f"{sum(steps):,} of {total} {'holds' if sum(steps) == 1 else 'hold'} the same row twice"
+    several_passes = any(epoch.passes.any() for epoch in run.merged)
+    excuse = f"through {run.asked.repeats}" if run.asked.repeats else None
+    if several_passes and not measures.passes_mix:
+        excuse = "where one pass ends and the next begins"
+    return Seen(
+        f"{message}, {excuse}." if excuse else f"{message}.", not excuse, lambda i: run.merged[i].rows[twice[i]]
+    )
+
+
+@rule(
+    "passes-mix",
+    "repeat",
+    why="When a repeat comes before a buffer, the next pass flows in while the last is still there. Some rows are then "
+    "seen twice before others are seen once, and an epoch no longer means all the data.",
+)
+def passes_mix(measures: Measures) -> Seen | None:
+    if not measures.passes_mix:
+        return None
+    late = sum(len(overtaken(reading.passes)) for reading in measures.readings)
+    total = sum(len(reading.rows) for reading in measures.readings)
+
+    def own(epoch: Epoch) -> Ints:
+        return epoch.rows[overtaken(epoch.passes)]
+
+    message = f"Passes mix: {late:,} of {total:,} rows come after the next pass has begun."
+    return Seen(message, rows=lambda i: np.concatenate([own(stream.epochs[i]) for stream in measures.run.train]))

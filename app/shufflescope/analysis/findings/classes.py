@@ -1,0 +1,55 @@
+"""Rules about how well the classes are mixed."""
+
+import numpy as np
+
+from ...engine.arrays import Ints
+from ..measures import Measures
+from ..words import amount
+from .rule import Seen, rule
+
+LEAST_MIX, MOST_DRIFT = 0.8, 0.15
+
+
+@rule(
+    "poor-class-mix",
+    "shuffle",
+    "interleave",
+    why="A batch with few classes pulls the model towards those, and the next batch pulls it back. A buffer only mixes "
+    "rows that lie near each other, so on sorted data it must be nearly as large as the data.",
+)
+def poor_class_mix(measures: Measures) -> Seen | None:
+    if measures.class_mix is None or measures.class_mix >= LEAST_MIX:
+        return None
+    found, expected = measures.classes_per_batch(measures.chance)
+    if measures.run.asked.replacement and found >= LEAST_MIX * measures.classes_per_batch(measures.drawn)[1]:
+        return None  # independent draws cannot do better
+
+    def first_batch(index: int) -> Ints:
+        epoch = measures.run.merged[index]
+        return epoch.rows[: epoch.splits[min(1, epoch.steps)]]
+
+    classes = f"{amount(found)} {'class' if amount(found) == '1' else 'classes'}"
+    return Seen(f"A batch holds {classes} on average, where a full shuffle gives {amount(expected)}.", rows=first_batch)
+
+
+@rule(
+    "class-drift",
+    "shuffle",
+    "interleave",
+    why="If some classes come early in the epoch and others late, the model ends each epoch having half forgotten the "
+    "early ones, even when single batches look varied.",
+)
+def class_drift(measures: Measures) -> Seen | None:
+    drift, classes = measures.class_drift, measures.run.storage.classes
+    if drift is None or classes is None or drift <= MOST_DRIFT:
+        return None
+    if measures.run.asked.replacement and (measures.drift_beyond(measures.drawn) or 0) <= MOST_DRIFT:
+        return None
+
+    def first_class(index: int) -> Ints:
+        rows = measures.run.merged[index].rows
+        labels = classes.of(rows)
+        return rows[np.isin(labels, labels[:1])]
+
+    message = f"Some classes come early in the epoch and others late: drift is {drift:.2f}, and a full shuffle gives 0."
+    return Seen(message, rows=first_class)

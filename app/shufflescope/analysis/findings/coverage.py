@@ -1,0 +1,133 @@
+"""Rules about who gets which rows, and how often."""
+
+import numpy as np
+
+from ...engine.arrays import Ints, common, distinct, repeated, union
+from ...engine.run import Epoch, Run
+from ..laps import Lap
+from ..measures import Measures
+from ..words import count
+from .rule import Seen, everywhere, rule
+
+
+@rule(
+    "validation-leak",
+    "split",
+    why="take and skip each run the pipeline above them afresh. If that gives another order each time, they cut it at "
+    "different rows, and the model is validated on rows that it has learnt. Its scores then look better than they are.",
+)
+def validation_leak(measures: Measures) -> Seen | None:
+    if not measures.run.validation:
+        return None
+    validated = measures.validated
+    leaked = common(validated, union([epoch.distinct for stream in measures.run.train for epoch in stream.epochs]))
+    if not len(leaked):
+        return None
+    message = (
+        f"{len(leaked):,} of the {len(validated):,} validation rows {'is' if len(leaked) == 1 else 'are'} "
+        "also trained on."
+    )
+    if len(leaked) == len(validated) > 1:
+        message = f"Every one of the {len(validated):,} validation rows is also trained on."
+    return Seen(message, rows=everywhere(leaked))
+
+
+def _shared(run: Run, lap: Lap) -> Ints:
+    """The rows that reach two replicas in the same pass."""
+    size = run.storage.size
+    own = [distinct(epoch.keys(size)) if epoch.passes.any() else epoch.distinct for epoch in lap]
+    return distinct(repeated(np.concatenate(own)) % size)
+
+
+@rule(
+    "replicas-overlap",
+    "shard",
+    "shuffle",
+    why="Replicas should divide the data among them. Each must shard, and all must see the same order before they do. "
+    "Otherwise they repeat each other's work, and more GPUs do not mean more data in a step.",
+)
+def replicas_overlap(measures: Measures) -> Seen | None:
+    run = measures.run
+    if len(run.train) < 2:
+        return None
+    shared = [_shared(run, lap) for lap in measures.epochs]
+    worst = int(np.argmax([len(rows) for rows in shared]))
+    if not len(shared[worst]):
+        return None
+    streams = [b"".join(epoch.rows.tobytes() for epoch in stream.epochs) for stream in run.train]
+    if len(set(filter(None, streams))) < sum(map(bool, streams)):
+        message = f"Two replicas get the very same {count(len(shared[worst]), 'row')}, in the same order."
+        if len(run.train) > 2:
+            message = (
+                f"Some replicas get identical batches, and {count(len(shared[worst]), 'row')} reach more than one."
+            )
+        return Seen(message, rows=shared.__getitem__)
+    excuse = "the sampler's padding" if run.asked.pads else run.asked.repeats if run.asked.replacement else None
+    reach = "reaches" if len(shared[worst]) == 1 else "reach"
+    message = f"In epoch {worst + 1}, {count(len(shared[worst]), 'row')} {reach} more than one replica"
+    return Seen(f"{message}, through {excuse}." if excuse else f"{message}.", not excuse, shared.__getitem__)
+
+
+@rule(
+    "rows-missed",
+    "shard",
+    "shuffle",
+    why="The model cannot learn from rows that it does not get. That is harmless when "
+    "they are few and differ each time, "
+    "or when you left them out on purpose.",
+)
+def rows_missed(measures: Measures) -> Seen | None:
+    run, size = measures.run, measures.run.storage.size
+    by_pass = run.steps_per_epoch is not None
+    laps = measures.finished_passes if by_pass else measures.epochs
+
+    def delivered(index: int) -> Ints:
+        validated = [measures.validated] if by_pass else [stream.epochs[index].distinct for stream in run.validation]
+        return union([*(epoch.distinct for epoch in laps[index]), *validated])
+
+    missed = [size - len(delivered(index)) for index in range(len(laps))]
+    if not any(missed):
+        return None
+    worst = int(np.argmax(missed))
+    # Shards that overlap have lost as many rows elsewhere, whatever else leaves rows out.
+    omits = None if run.asked.shards and len(_shared(run, laps[worst])) else run.asked.omits
+    message = f"{f'Pass {worst + 1}' if by_pass else f'Epoch {worst + 1}'} lacks {missed[worst]:,} of the {size:,} rows"
+
+    def rows(index: int) -> Ints:
+        """They are not there to be marked, so mark them where they do turn up."""
+        return np.setdiff1d(run.merged[index].distinct, delivered(worst), assume_unique=True)
+
+    return Seen(
+        f"{message}, through {omits.text}." if omits else f"{message}.",
+        not omits,
+        rows,
+        omits.operator if omits else None,
+    )
+
+
+@rule(
+    "rows-repeated",
+    "shard",
+    why="Each worker runs its own copy of an iterable dataset. Unless the dataset shards by worker, every worker "
+    "delivers every row, and one epoch is really several.",
+)
+def rows_repeated(measures: Measures) -> Seen | None:
+    run, size = measures.run, measures.run.storage.size
+
+    def again(epoch: Epoch) -> Ints:
+        return epoch.rows[:0] if len(epoch.distinct) == len(epoch.rows) else repeated(epoch.keys(size))
+
+    keys = max((again(epoch) for stream in run.train for epoch in stream.epochs), key=len)
+    if not len(keys):
+        return None
+    rows, times = np.unique(keys, return_counts=True)
+    comes = "comes" if len(rows) == 1 else "come"
+    message = (
+        f"{count(len(rows), 'row')} {comes} {'up to ' * int(times.min() < times.max())}{times.max() + 1:,} "
+        "times in one epoch"
+    )
+    return Seen(
+        f"{message}, through {run.asked.repeats}." if run.asked.repeats else f"{message}.",
+        not run.asked.repeats,
+        lambda index: np.concatenate([again(epoch) % size for epoch in measures.epochs[index]]),
+    )

@@ -1,0 +1,52 @@
+"""On few rows, a sound pipeline can look bad by luck. Such a finding counts only if other seeds give it too."""
+
+from ...engine import execute
+from ...engine.meter import Meter, OverLimit
+from ...scenario import pytorch, tfdata
+from ...scenario.document import Scenario
+from ...scenario.edit import changed
+from ...scenario.errors import ScenarioError
+from ..measures import Measures
+from .rule import Rule
+
+BY_LUCK = {"same-order", "same-batches", "poor-class-mix", "class-drift"}
+_SHORT_EPOCH = 200  # rows
+_CHEAP = 60_000  # work; a few large files or batches are as prone to luck as a few rows
+
+
+def without_luck(rules: list[Rule], scenario: Scenario, measures: Measures, work: float, meter: Meter) -> list[Rule]:
+    """Those of the rules, all of which saw something, that see it again under every other choice of seeds."""
+    rows = min(max(sum(len(epoch.rows) for epoch in lap) for lap in measures.epochs), scenario.data.size)
+    random = measures.run.asked.shuffles or scenario.data.preshuffle_seed is not None
+    if not random or (rows >= _SHORT_EPOCH and work > _CHEAP):
+        return rules
+    # Two rows come in the same order every other time, so eight tries would still leave one false alarm in 500.
+    for choice in range(1, 1 + (16 if rows < 4 * scenario.replicas else 8)):
+        if not rules or meter.work + 2 * work > meter.limits.work:
+            break
+        try:
+            again = Measures(execute(_reseeded(scenario, choice), meter, entropy=choice))
+        except OverLimit:
+            break
+        except ScenarioError:  # these seeds put two unequal batches side by side
+            continue
+        rules = [rule for rule in rules if rule.look(again)]
+    return rules
+
+
+def _reseeded(scenario: Scenario, choice: int) -> Scenario:
+    def other(seed: int | None) -> int | None:
+        return None if seed is None else (seed + 1_000_003 * choice) % 2**31
+
+    loader, data = scenario.loader, scenario.data
+    if loader and isinstance(loader.sampler, pytorch.DistributedSampler):
+        loader = changed(loader, sampler=changed(loader.sampler, seed=other(loader.sampler.seed)))
+    return changed(
+        scenario,
+        global_seed=other(scenario.global_seed),
+        data=changed(data, preshuffle_seed=other(data.preshuffle_seed)),
+        pipeline=[
+            changed(op, seed=other(op.seed)) if isinstance(op, tfdata.Shuffle) else op for op in scenario.pipeline
+        ],
+        loader=loader and changed(loader, generator_seed=other(loader.generator_seed)),
+    )

@@ -1,0 +1,31 @@
+"""What a rule is: a small function from the measures of a run to what it saw there, or None."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ...engine.arrays import Ints
+from ..measures import Measures
+
+
+@dataclass(frozen=True)
+class Seen:
+    message: str  # one sentence, with the measured numbers
+    problem: bool = True  # or else a note
+    rows: Callable[[int], Ints] | None = None  # those concerned, in the given epoch
+    operator: int | None = None  # where the run itself tells
+
+
+@dataclass(frozen=True)
+class Rule:
+    code: str
+    why: str
+    suspects: tuple[str, ...]  # the operators to point at, likeliest first
+    look: Callable[[Measures], Seen | None]
+
+
+def everywhere(rows: Ints) -> Callable[[int], Ints]:
+    return lambda epoch: rows
+
+
+def rule(code: str, *suspects: str, why: str) -> Callable[[Callable[[Measures], Seen | None]], Rule]:
+    return lambda look: Rule(code, why, suspects, look)

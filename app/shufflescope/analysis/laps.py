@@ -1,0 +1,36 @@
+"""The stretches of a run that should each hold all the data once: its epochs, and its finished passes."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from ..engine.arrays import run_starts, stable_order
+from ..engine.items import Items
+from ..engine.run import Epoch, Reading, Run, Stream, join, one_pass
+
+Lap = list[Epoch]  # one for each replica
+
+
+def epochs(run: Run) -> list[Lap]:
+    return [list(each) for each in zip(*(stream.epochs for stream in run.train), strict=True)]
+
+
+def finished_passes(run: Run) -> list[Lap]:
+    """Those that every replica finished. Where an epoch is a single pass, these are the epochs themselves."""
+    own = [[lap for reading in stream.readings for lap in _passes(stream, reading)] for stream in run.train]
+    return [list(each) for each in zip(*own, strict=False)]
+
+
+def _passes(stream: Stream, reading: Reading) -> list[Epoch]:
+    whole = join([stream.epochs[index] for index in reading.epochs])
+    if not whole.passes.any():
+        return [whole] * reading.finished
+    passes, rows, steps = whole.passes, whole.rows, whole.step_of_rows()
+    if (passes[1:] < passes[:-1]).any():
+        order = stable_order(passes)
+        passes, rows, steps = passes[order], rows[order], steps[order]
+    laps = []
+    for start, stop in pairwise(np.searchsorted(passes, np.arange(reading.finished + 1)).tolist()):
+        splits = np.append(np.flatnonzero(run_starts(steps[start:stop])), stop - start)
+        laps.append(one_pass(Items(rows[start:stop], (splits,))))
+    return laps

@@ -1,0 +1,35 @@
+"""The measures in plain words, beside what a full shuffle would give."""
+
+from .measures import Measures
+from .words import amount, size_text
+
+Line = tuple[str, str, str, str]  # the measure, this run, a full shuffle, and what it means
+HEADINGS = ("Measure", "This pipeline", "A full shuffle", "What it means")
+
+
+def plain_measures(measures: Measures) -> list[Line]:
+    lines = []
+    if measures.mean_displacement is not None:
+        rows = max(len(epoch.distinct) for stream in measures.run.train for epoch in stream.epochs)
+        rows = max(
+            rows, -(-measures.run.storage.size // len(measures.run.train)) * (measures.run.steps_per_epoch is not None)
+        )
+        full = f"about {amount((rows - 1 / rows) / 3)} places"
+        meaning = "How far a row lands from where it started. Far is not the same as well mixed."
+        lines.append(("Displacement", f"{amount(measures.mean_displacement)} places", full, meaning))
+    if measures.class_mix is not None:
+        found, expected = measures.classes_per_batch(measures.chance)
+        meaning = f"How varied a batch is. The ratio, {measures.class_mix:.2f}, is the class mix; under 0.8 is poor."
+        lines.append(("Classes in a batch", amount(found), amount(expected), meaning))
+    if measures.class_drift is not None:
+        meaning = "Whether some classes come early in an epoch and others late. Over 0.15 is too much."
+        lines.append(("Class drift", f"{measures.class_drift:.2f}", "0", meaning))
+    if measures.epoch_correlation is not None:
+        meaning = "How alike the last two epochs' orders are: 1 is the same order. Few rows make it jump about."
+        lines.append(("Epoch correlation", f"{measures.epoch_correlation:.2f}", "about 0", meaning))
+    if measures.buffer_bytes is not None:
+        data = measures.run.storage.data
+        full = f"{size_text(data.size * data.row_bytes)} in a buffer" if data.row_bytes else "all the data"
+        meaning = "What buffers and caches hold, over all replicas and workers. The framework needs more on top."
+        lines.append(("Memory", f"at least {size_text(measures.buffer_bytes)}", full, meaning))
+    return lines

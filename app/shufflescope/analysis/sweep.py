@@ -1,0 +1,145 @@
+"""How big a buffer? The same pipeline, run for one epoch at each of several sizes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from ..engine import execute
+from ..engine.meter import Meter, OverLimit
+from ..scenario import pytorch, tfdata
+from ..scenario.document import Scenario, loader_of
+from ..scenario.edit import changed
+from ..scenario.fields import Operator
+from .findings.classes import LEAST_MIX, MOST_DRIFT
+from .fixes.pipeline import Case
+from .measures import Measures
+from .words import count, size_text
+
+Axis = Literal["buffer_size", "cycle_length"]
+_MOST_SIZES = 8
+
+
+@dataclass(frozen=True)
+class Plan:
+    axis: Axis
+    value: int
+    preshuffled: bool
+    scenario: Scenario
+
+
+@dataclass(frozen=True)
+class Outcome:
+    class_mix: float | None = None
+    class_drift: float | None = None  # None if the run was over a limit
+    buffer_bytes: int | None = None
+
+    @property
+    def mixes(self) -> bool:
+        drifts = self.class_drift is None or self.class_drift > MOST_DRIFT
+        return not drifts and (self.class_mix is None or self.class_mix >= LEAST_MIX)
+
+
+def obstacle(scenario: Scenario) -> str | None:
+    if scenario.framework == "pytorch" and loader_of(scenario).dataset != "datapipe":
+        return (
+            "Only tf.data and DataPipes have a buffer to size. A sampler shuffles indices, "
+            "which take next to no memory."
+        )
+    if scenario.data.labels is None:
+        return "The sweep measures how well classes mix, and these rows have none. Give them some under Data."
+    return None
+
+
+def _with_shuffle(scenario: Scenario) -> tuple[Case, int, int]:
+    """The scenario with a shuffle of rows, that shuffle's place, and the rows in a batch."""
+    case = Case(scenario, [], {})
+    batch = case.first("batch")
+    rows = case.argument(batch, "batch_size") if batch < len(case.ops) else loader_of(scenario).batch_size or 1
+    if shuffles := case.places("shuffle", after=case.last("interleave"), before=batch):
+        return case, shuffles[-1], rows
+    new: Operator = tfdata.Shuffle(buffer_size=max(rows, 2), seed=42)
+    if scenario.framework == "pytorch":
+        new = pytorch.Shuffler(buffer_size=max(rows, 2))
+    at = case.last("interleave", "cache", "split", "shard", "sharding_filter", before=batch) + 1
+    return case.then(case.inserted(new, at)), at, rows
+
+
+def _ladder(low: int, high: int, most: int) -> set[int]:
+    """From low to high in equal ratios, with round numbers between."""
+    rungs = min(most, (high // low).bit_length())
+    return {low, high, *(int(float(f"{low * (high / low) ** (rung / rungs):.2g}")) for rung in range(1, rungs))}
+
+
+def plans(scenario: Scenario) -> list[Plan]:
+    case, shuffle, batch_rows = _with_shuffle(scenario)
+    data = scenario.data
+    reaching = (
+        -(-data.size // scenario.replicas) if case.places("shard", "sharding_filter", before=shuffle) else data.size
+    )
+    top = min(max(reaching, 2), 2**30)
+    # A buffer smaller than a batch would leave the batches much the same in every epoch, however the rows are stored.
+    sizes = _ladder(min(max(batch_rows, 2), top), top, _MOST_SIZES) | {min(case.argument(shuffle, "buffer_size"), top)}
+    varied: list[tuple[Axis, int, set[int]]] = [("buffer_size", shuffle, sizes)]
+    for place in case.places("interleave"):
+        files = -(-data.files // scenario.replicas) if case.places("shard", before=place) else data.files
+        varied.append(("cycle_length", place, _ladder(1, min(files, 4096), 7)))
+
+    def each() -> Iterator[Plan]:
+        for axis, place, values in varied:
+            for value in sorted(values):
+                for seed in (None, data.preshuffle_seed or 0):
+                    stored = changed(data, preshuffle_seed=seed)
+                    yield Plan(axis, value, seed is not None, changed(case.set([place], **{axis: value}), data=stored))
+
+    return list(each())
+
+
+def measure(plan: Plan, meter: Meter) -> Outcome:
+    try:
+        measures = Measures(execute(changed(plan.scenario, epochs=1), meter))
+    except OverLimit:
+        return Outcome()
+    return Outcome(measures.class_mix, measures.class_drift, measures.buffer_bytes)
+
+
+def fits(plan: Plan, outcome: Outcome) -> bool:
+    return (outcome.buffer_bytes or 0) <= (plan.scenario.memory_budget or float("inf"))
+
+
+def _buffer(plan: Plan) -> tuple[int, int]:
+    """Its size, and the least that changes the batches from epoch to epoch."""
+    case, shuffle, batch_rows = _with_shuffle(plan.scenario)
+    return case.argument(shuffle, "buffer_size"), min(
+        max(batch_rows, 2), plan.scenario.data.size // plan.scenario.replicas
+    )
+
+
+def describe(plan: Plan, outcome: Outcome) -> str:
+    parts = ["pre-shuffled rows"] * plan.preshuffled + [f"a buffer of {_buffer(plan)[0]:,}"]
+    parts += [f"a cycle length of {plan.value:,}"] * (plan.axis == "cycle_length")
+    return " with ".join(parts[:2]) + "".join(f" and {part}" for part in parts[2:]) + _memory(outcome)
+
+
+def _memory(outcome: Outcome) -> str:
+    return "" if outcome.buffer_bytes is None else f" ({size_text(outcome.buffer_bytes)})"
+
+
+def verdict(tried: list[tuple[Plan, Outcome]]) -> tuple[str, int | None]:
+    """In words, and the number of the cheapest adequate plan within the budget."""
+    adequate = [
+        index for index, (plan, outcome) in enumerate(tried) if outcome.mixes and _buffer(plan)[0] >= _buffer(plan)[1]
+    ]
+    adequate.sort(key=lambda index: (_buffer(tried[index][0])[0], tried[index][0].preshuffled, index))
+    best = next((index for index in adequate if fits(*tried[index])), None)
+    as_stored = next((tried[index] for index in adequate if not tried[index][0].preshuffled), None)
+    if best is None:
+        words = "None of these plans mixes the classes well enough within the budget."
+    else:
+        words = f"The cheapest adequate plan is {describe(*tried[best])}."
+    if best is None or tried[best][0].preshuffled:
+        over = ", which is over the budget" if as_stored and not fits(*as_stored) else ""
+        words += f" Without pre-shuffling it takes {describe(*as_stored)}{over}." if as_stored else ""
+        words += " Without pre-shuffling, none is adequate." * (best is not None and not as_stored)
+    if skipped := sum(outcome.class_drift is None for _, outcome in tried):
+        words += f" Left out, for being over the work limit or empty: {count(skipped, 'plan')}."
+    return words, best

@@ -1,0 +1,49 @@
+"""What the page fetches about findings after it has drawn, off the slider's path."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from ..._result import Result
+from ...engine.arrays import distinct
+from ...engine.meter import Meter
+from ...scenario.document import Scenario, to_document
+from ...scenario.edit import changed
+from .asking import Asking
+
+
+class ForRows(Asking):
+    code: str
+    # For each epoch, the ids that the page has drawn. There may be millions more, which it could not mark.
+    drawn: Annotated[dict[int, list[Annotated[int, Field(gt=-(2**53), lt=2**53)]]], Field(max_length=24)]
+
+
+def without_labels(scenario: Scenario) -> dict[str, object]:
+    """A variant of the page's scenario. The page has the labels already, and they may be large."""
+    return to_document(changed(scenario, data=changed(scenario.data, labels=None)))
+
+
+def fixes(document: object, meter: Meter) -> object:
+    findings = Result(Asking.parse(document).diagnose(meter)).findings
+    return {
+        each.code: {"label": each.fix.label, "scenario": without_labels(each.fix.scenario)} if each.fix else each.no_fix
+        for each in findings
+    }
+
+
+def rows(document: object, meter: Meter) -> object:
+    """Which of the drawn rows a finding is about."""
+    asked = ForRows.parse(document)
+    diagnosis = asked.diagnose(meter)
+    start, epochs = diagnosis.run.storage.data.start, range(len(diagnosis.measures.epochs))
+    seen = next((each.seen for each in diagnosis.found if each.rule.code == asked.code), None)
+    if seen is None or seen.rows is None:
+        return {}
+    return {
+        epoch: np.intersect1d(
+            distinct(seen.rows(epoch)) + start, distinct(np.array(ids, np.int64)), assume_unique=True
+        ).tolist()
+        for epoch, ids in asked.drawn.items()
+        if epoch in epochs
+    }

@@ -1,0 +1,64 @@
+"""All that the page draws for one scenario."""
+
+from ..._result import Finding, finding_document
+from ...analysis.plain import HEADINGS, plain_measures
+from ...analysis.words import size_text
+from ...engine.meter import Meter
+from ...engine.run import Run
+from ...exchange import code_out, text
+from ...figures import batches, colours, displacement
+from ...figures.plot import Plot
+from ...figures.seen import times_seen
+from ...figures.shares import class_shares
+from .asking import ForView
+
+_TEXT_ROWS, _TEXT_LINES, _TEXT_LENGTH = 3_000, 2_000, 40_000
+
+
+def view(document: object, meter: Meter) -> object:
+    asked = ForView.parse(document)
+    diagnosis = asked.diagnose(meter)
+    run, measures = diagnosis.run, diagnosis.measures
+    available = colours.colourings(run)
+    colouring = colours.choose(measures, available, asked.colour)
+    picture = displacement.choose(measures, asked.picture)
+    epochs = batches.epochs_in_view(run, asked.epoch, asked.size[0])
+    plots: dict[str, Plot] = {
+        "batches": batches.batches(run, colouring, epochs, asked.size, asked.window("batches")),
+        "displacement": displacement.displacement(measures, picture, asked.window("displacement")),
+        "histogram": displacement.histogram(measures),
+    }
+    if asked.tab == "seen":
+        plots["seen"] = times_seen(run)
+    if asked.tab == "classes":
+        plots["classes"] = class_shares(measures)
+    return {
+        "plots": {name: vars(plot) for name, plot in plots.items()},
+        "findings": [
+            finding_document(Finding(each, None)) | {"operator": diagnosis.operator(each)} for each in diagnosis.found
+        ],
+        "text": _batches_as_text(run) if asked.tab == "text" else None,
+        "measures": [HEADINGS, *plain_measures(measures)] if asked.tab == "measures" else None,
+        "held": {index: size_text(size) for index, size in (run.asked.buffer_bytes or {}).items() if size},
+        "code": code_out.snippet(diagnosis.scenario),
+        "modelled": run.modelled,
+        "unrepeatable": run.unrepeatable and run.unrepeatable.text,
+        "caveat": run.caveat,
+        "colours": list(available),
+        "colour": colouring.name,
+        "picture": picture,
+        "epochs": [epochs.start, epochs.stop, len(run.streams[0].epochs)],
+    }
+
+
+def _batches_as_text(run: Run) -> str:
+    epochs = sum(len(stream.epochs) for stream in run.streams)
+    one_step = min(run.asked.batch_rows or 1, _TEXT_ROWS)
+    shown: list[str] = []
+    length = 0
+    for line in text.lines(run, max(_TEXT_ROWS // epochs, one_step)):
+        length += len(line)
+        if len(shown) >= _TEXT_LINES or length > _TEXT_LENGTH:
+            return "\n".join([*shown, "… and more. `shufflescope order` prints it all."])
+        shown.append(line)
+    return "\n".join(shown)

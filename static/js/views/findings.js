@@ -1,0 +1,140 @@
+// The findings above the plots. Their fixes, and the rows that they mark, are fetched afterwards.
+import { post } from "../api.js";
+import { $, $$, announce, button, el, icon } from "../dom.js";
+import { same, withLabelsOf } from "../scenario.js";
+import { setScenario, state, subscribe } from "../state.js";
+import { clearHighlight, drawnRows, highlightRows } from "./highlight.js";
+
+const PAUSE_MS = 700; // in a drag or in typing, before fixes are looked for
+let fetching = new AbortController();
+let timer = 0;
+let live = false;
+/** The scenario whose findings are shown. @type {Scenario | null} */
+let examined = null;
+/** @type {Finding | null} */
+let pointedAt = null;
+
+/** @param {boolean} open */
+function unfold(open) {
+  $("#findings").classList.toggle("open", open);
+  const more = $("#more-findings");
+  more.setAttribute("aria-expanded", String(open));
+  more.textContent = open ? "Less" : (more.dataset.label ?? "");
+  if (!open) for (const item of $$("#findings .explained")) explain(item, false);
+}
+
+/** @param {HTMLElement} item @param {boolean} open */
+function explain(item, open) {
+  item.classList.toggle("explained", open);
+  $(".ask", item).setAttribute("aria-expanded", String(open));
+}
+
+export function setUpFindings() {
+  $("#more-findings").onclick = () => unfold(!$("#findings").classList.contains("open"));
+  subscribe((change) => {
+    if (change !== "view") live = change === "live";
+    if (!same(state.scenario, examined)) dropFixes();
+  });
+}
+
+/** They belong to a scenario that is gone. */
+function dropFixes() {
+  clearTimeout(timer);
+  fetching.abort();
+  examined = null;
+  for (const slot of $$("#findings .fix")) slot.replaceChildren();
+}
+
+/** @param {Finding[]} findings @param {Scenario} scenario The one that they are about. */
+export function showFindings(findings, scenario) {
+  if (same(scenario, examined)) return;
+  dropFixes();
+  point(null);
+  const problems = findings.filter(({ severity }) => severity === "problem").length;
+  const items = [...(problems ? [] : [allClear(scenario)]), ...findings.map(item)];
+  $("#findings ul").replaceChildren(...items);
+  const [others, notes] = [Math.max(problems - 1, 0), findings.length - problems];
+  const parts = [
+    others && `${others} more problem${others > 1 ? "s" : ""}`,
+    notes && `${notes} note${notes > 1 ? "s" : ""}`,
+  ];
+  Object.assign($("#more-findings"), { hidden: items.length < 2 }).dataset.label = parts.filter(Boolean).join(", ");
+  unfold(items.length > 1 && $("#findings").classList.contains("open"));
+  if (!same(scenario, state.scenario)) return; // a newer answer is on its way
+  examined = state.scenario;
+  if (problems) timer = setTimeout(fetchFixes, live ? PAUSE_MS : 0, scenario);
+}
+
+/** @param {Scenario} scenario */
+function allClear(scenario) {
+  const unchecked = scenario.data.labels ? "" : " Give the rows classes, and their mix is checked too.";
+  return el(
+    "li",
+    { className: "clear" },
+    icon("check"),
+    el("p", {}, el("strong", {}, "No problems found."), unchecked),
+  );
+}
+
+/** @param {Finding} finding */
+function item(finding) {
+  const { code, severity, message, why } = finding;
+  /** @type {HTMLElement} */
+  const element = el(
+    "li",
+    { className: severity, "data-code": code },
+    icon(severity),
+    el("p", { title: message }, el("span", { className: "unseen" }, `${severity}: `), message),
+    button("Why?", () => explain(element, !element.classList.contains("explained")), {
+      className: "quiet ask",
+      "aria-expanded": "false",
+    }),
+    el("span", { className: "fix" }),
+    el("p", { className: "why" }, why),
+  );
+  for (const type of ["pointerenter", "focusin"]) element.addEventListener(type, () => point(finding));
+  element.addEventListener("pointerleave", (event) => event.pointerType === "touch" || point(null));
+  element.addEventListener("focusout", () => point(null));
+  return element;
+}
+
+/** Mark a finding's operator at once, and its rows when they come. @param {Finding | null} finding */
+async function point(finding) {
+  if (finding === pointedAt) return;
+  pointedAt = finding;
+  clearHighlight();
+  for (const card of $$(".suspect")) card.classList.remove("suspect");
+  if (!finding) return;
+  const card = $$("#pipeline > li")[finding.operator ?? -1] ?? $$("#loader .card")[0];
+  card?.classList.add("suspect");
+  const asked = { scenario: state.scenario, code: finding.code, drawn: drawnRows() };
+  const rows = await post("ui/rows", asked).catch(() => ({})); // the marks are an aid; the next refresh reports a failure
+  if (finding === pointedAt)
+    highlightRows((epoch) => (epoch === null ? Object.values(rows).flat() : (rows[epoch] ?? [])));
+}
+
+/** @param {Scenario} scenario */
+async function fetchFixes(scenario) {
+  fetching = new AbortController();
+  const { signal } = fetching;
+  const slots = $$("#findings .problem .fix");
+  for (const slot of slots) slot.textContent = "Looking for a fix…";
+  const fixes = await post("ui/fixes", { scenario }, signal).catch(() => null);
+  if (signal.aborted) return;
+  for (const slot of slots) {
+    const fix = fixes?.[slot.parentElement?.dataset.code ?? ""];
+    if (!fixes) slot.replaceChildren(button("Look for a fix", () => fetchFixes(scenario)));
+    else if (fix?.label) slot.replaceChildren(button(`Fix: ${fix.label}`, () => apply(fix), { className: "primary" }));
+    else {
+      slot.textContent = "No fix found";
+      $(".why", slot.parentElement ?? slot).append(` ${fix ?? ""}`);
+    }
+  }
+}
+
+/** @param {{label: string, scenario: Scenario}} fix */
+function apply({ label, scenario }) {
+  setScenario(withLabelsOf(state.scenario, scenario));
+  announce(`Done: ${label}. Undo takes it back.`);
+  $("#findings").focus({ preventScroll: true });
+}

@@ -1,0 +1,81 @@
+// The sweep: asks for one point after another, and applies the one that is clicked.
+import { post, Refusal } from "../api.js";
+import { $, $$, announce, button } from "../dom.js";
+import { same, withLabelsOf } from "../scenario.js";
+import { setScenario, state, subscribe } from "../state.js";
+import { drawPlot } from "./plot.js";
+import { table } from "./table.js";
+
+/** @type {AbortController | null} */
+let running = null;
+/** @type {SweepAnswer | null} */
+let latest = null;
+/** The scenarios that the points still speak for: the one swept, and one applied from it. @type {Scenario[]} */
+let valid = [];
+
+export function setUpSweep() {
+  $("#sweep-start").onclick = () => (running ? running.abort() : sweep());
+  addEventListener("themed", drawSweep);
+  addEventListener("refreshed", drawSweep);
+  subscribe(() => {
+    if (!valid.length || valid.some((each) => same(each, state.scenario))) return;
+    running?.abort();
+    valid = [];
+    latest = null;
+    show("The pipeline has changed. Sweep again to size its buffer.");
+  });
+}
+
+async function sweep() {
+  const scenario = state.scenario;
+  running = new AbortController();
+  const { signal } = running;
+  valid = [scenario];
+  latest = null;
+  let status = "";
+  try {
+    /** @type {SweepAnswer | null} */
+    let answer = null;
+    while (!answer || answer.outcomes.length < answer.total) {
+      show(answer ? `${answer.outcomes.length} of ${answer.total} plans measured…` : "Measuring…");
+      answer = await post("ui/sweep", { scenario, outcomes: answer?.outcomes ?? [] }, signal);
+      latest = answer;
+    }
+    status = answer.verdict;
+  } catch (error) {
+    status = error instanceof Refusal ? error.message : "The server does not answer. Try again.";
+    if (signal.aborted) status = "Stopped. The points so far can still be applied.";
+  }
+  running = null;
+  show(valid.length ? status : "The pipeline has changed. Sweep again to size its buffer.");
+}
+
+/** @param {number} index */
+function apply(index) {
+  if (!latest) return;
+  valid.push(withLabelsOf(valid[0], latest.plans[index].scenario));
+  setScenario(valid[valid.length - 1]);
+  announce(`Applied ${latest.plans[index].cells[0]}.`);
+}
+
+/** @param {string} status */
+function show(status) {
+  const { outcomes = [], total = 1, best = null, plans = [] } = latest ?? {};
+  $("#sweep-start").textContent = running ? "Stop" : "Start the sweep";
+  $("#sweep-status").textContent = status;
+  Object.assign($("#sweep-progress"), { hidden: !running, value: outcomes.length, max: total || 1 });
+  Object.assign($("#sweep-best"), { hidden: best === null, onclick: () => apply(best ?? 0) });
+  const lines = plans.map(({ cells }, index) => [
+    ...cells,
+    button("Apply", () => apply(index), { className: "small", "aria-label": `Apply ${cells[0]}` }),
+  ]);
+  $("#sweep-plans").hidden = !plans.length;
+  $("#sweep-plans div").replaceChildren(table(["Plan", "Class mix", "Drift", "Memory", "Use"], lines));
+  drawSweep();
+}
+
+function drawSweep() {
+  const frames = $$("#panel-sweep .plot");
+  for (const frame of frames) frame.hidden = !latest?.plots[frame.id];
+  for (const frame of frames) if (latest && !frame.hidden) drawPlot(frame, latest.plots[frame.id], apply);
+}

@@ -1,0 +1,165 @@
+import pytest
+
+from shufflescope.analysis.findings import RULES
+from shufflescope.scenario.document import to_document
+from tests.support.scenarios import (
+    OPENING,
+    batch,
+    engineers_case,
+    op,
+    problems,
+    repeat,
+    run,
+    shuffle,
+    sorted_classes,
+    take,
+    tf,
+    torch,
+)
+
+CACHE, SHARD, FILTER = op("cache"), op("shard"), op("sharding_filter")
+SORTED = sorted_classes(600, 30)
+HEAVY = sorted_classes(600, 30, row_bytes=1000)
+DISTRIBUTED = {"kind": "distributed"}
+
+
+def split(train):
+    return op("split", train=train)
+
+
+def interleave(cycle_length):
+    return op("interleave", cycle_length=cycle_length)
+
+
+# The code, a scenario that has the problem, and the fix that an expert would press.
+FAULTS = [
+    ("short-batch", OPENING, "Repeat before batching"),
+    ("short-batch", tf(13, shuffle(13), batch(4)), "Drop the remainder"),
+    ("short-batch", torch(13, batch_size=4), "Set drop_last"),
+    ("duplicate-in-batch", tf(9, repeat(4), shuffle(9), batch(6)), "Shuffle before repeating"),
+    ("passes-mix", tf({"size": 24, "files": 3}, repeat(2), interleave(2), batch(4)), "Repeat after the mixing"),
+    ("same-order", tf(24, shuffle(24), CACHE, batch(4)), "Cache before shuffling"),
+    ("same-order", tf(24, shuffle(24), op("map"), CACHE, batch(4)), "Shuffle after the cache"),
+    ("same-order", tf(22, shuffle(22, reshuffle_each_iteration=False), repeat(), batch(4)), "Reshuffle each iteration"),
+    ("same-order", tf(24, shuffle(1), batch(4)), "Use a buffer of 24"),
+    ("same-order", torch(24, batch_size=4, shuffle=True, reseed_each_epoch=True), "Seed only once"),
+    ("same-order", torch(24, replicas=3, sampler=DISTRIBUTED | {"set_epoch": False}), "Call set_epoch"),
+    ("same-batches", tf(24, batch(4), shuffle(6)), "Shuffle before batching"),
+    ("poor-class-mix", tf(SORTED, shuffle(5), batch(10)), "Use a buffer of 600"),
+    ("poor-class-mix", tf(HEAVY, shuffle(20), batch(10), memory_budget=50_000), "Pre-shuffle the stored rows"),
+    ("poor-class-mix", torch(SORTED, batch_size=10), "Set shuffle=True"),
+    ("class-drift", tf(SORTED, batch(2)), "Shuffle the rows"),
+    ("validation-leak", tf(30, shuffle(30), split(24), batch(4)), "Split before shuffling"),
+    (
+        "validation-leak",
+        tf(SORTED, shuffle(600), split(400), batch(10)),
+        "Fix the order before the split, and shuffle after it",
+    ),
+    ("replicas-overlap", tf(24, shuffle(24), batch(4), replicas=2), "Shard by replica"),
+    ("replicas-overlap", torch(24, replicas=2, batch_size=4, shuffle=True), "Use a DistributedSampler"),
+    ("rows-missed", tf(24, shuffle(24, None), SHARD, batch(4), replicas=2), "Use one seed before the shard"),
+    ("rows-missed", tf(24, SHARD, SHARD, replicas=2), "Shard only once"),
+    ("rows-repeated", torch(24, dataset="datapipe", num_workers=3, batch_size=4), "Add a sharding_filter"),
+    ("uneven-steps", tf({"size": 40, "files": 5}, SHARD, interleave(1), batch(4), replicas=2), "Shard rows, not files"),
+    ("runs-dry", tf(12, shuffle(12), batch(4), steps_per_epoch=2), "Repeat the data"),
+    ("endless-epoch", tf(12, repeat(), batch(4), loop="fit"), "Set steps_per_epoch to 3"),
+    ("buffer-memory", tf(HEAVY, op("map", row_bytes=9000), shuffle(600), memory_budget=10**6), "Map after the shuffle"),
+    (
+        "buffer-memory",
+        tf(HEAVY, shuffle(600), batch(10), memory_budget=30_000),
+        "Shrink the buffer to 30, and pre-shuffle the stored rows",
+    ),
+    ("shuffle-ignored", torch(24, dataset="datapipe", shuffle=True), "Add a shuffle to the pipe"),
+    (
+        "shuffle-ignored",
+        torch(24, op("shuffle"), dataset="datapipe", shuffle=False),
+        "Leave the loader's shuffle at None",
+    ),
+]
+
+# The code, and a scenario in which it is a note at most.
+HARMLESS = [
+    ("short-batch", tf(14, shuffle(14), batch(4))),
+    ("duplicate-in-batch", tf(3, repeat(4), batch(4))),
+    ("duplicate-in-batch", torch(8, batch_size=8, sampler={"kind": "random", "replacement": True})),
+    ("rows-missed", tf(14, shuffle(14), batch(4, drop_remainder=True))),
+    ("rows-missed", tf(14, take(8), repeat(), batch(4))),
+    ("rows-repeated", torch(8, batch_size=4, sampler={"kind": "random", "num_samples": 16})),
+    ("replicas-overlap", torch(23, batch_size=4, replicas=3, sampler=DISTRIBUTED)),
+    ("not-repeatable", tf(12, shuffle(12, None))),
+    ("not-repeatable", tf(12, shuffle(12), repeat(), op("map"), take(12))),
+    ("not-repeatable", tf(12, shuffle(12), batch(4), repeat(2), loop="fit")),
+]
+
+
+def finding(document, code):
+    return next(each for each in run(document).findings if each.code == code)
+
+
+def test_every_rule_has_a_case():
+    assert {case[0] for case in FAULTS + HARMLESS} == {rule.code for rule in RULES}
+
+
+@pytest.mark.parametrize(("code", "document", "label"), FAULTS)
+def test_a_fault_is_a_problem_with_the_experts_fix(code, document, label):
+    found = finding(document, code)
+    assert found.severity == "problem"
+    assert found.fix.label == label
+    assert problems(to_document(found.fix.scenario)) <= problems(document) - {code}
+
+
+@pytest.mark.parametrize(("code", "document"), HARMLESS)
+def test_what_was_asked_for_is_only_a_note(code, document):
+    assert finding(document, code).severity == "note"
+    assert not problems(document)
+    assert run(document).exact == (code != "not-repeatable")
+
+
+def test_the_verdict_follows_the_run_and_not_the_order_of_operators():
+    assert not problems(tf(24, shuffle(24), SHARD, batch(4), replicas=2))
+    own_seeds = tf(24, shuffle(24, seed_per_replica=True), SHARD, batch(4, drop_remainder=True), replicas=2)
+    assert problems(own_seeds) == {"replicas-overlap", "rows-missed"}
+
+
+def test_messages_carry_the_measured_numbers():
+    assert (
+        finding(tf(8, repeat(2), split(8)), "validation-leak").message
+        == "Every one of the 8 validation rows is also trained on."
+    )
+    assert (
+        finding(torch(6, dataset="iterable", num_workers=3), "rows-repeated").message
+        == "6 rows come 3 times in one epoch."
+    )
+
+
+def test_where_there_is_no_fix_the_finding_says_why():
+    found = finding(torch(7, op("shard"), dataset="iterable", replicas=2), "uneven-steps")
+    assert found.fix is None
+    assert "None of the usual changes" in found.no_fix
+
+
+@pytest.mark.parametrize(
+    ("document", "expected"),
+    [
+        (tf({"size": 100, "row_bytes": 10}, shuffle(1000), CACHE), 2000),
+        (tf({"size": 100, "row_bytes": 10}, batch(5), op("map", row_bytes=30), shuffle(4), replicas=2), 1200),
+        (tf({"size": 100, "row_bytes": 10, "files": 4}, shuffle(4), SHARD, interleave(1), CACHE, replicas=2), 1000),
+        (torch({"size": 100, "row_bytes": 10}, op("shuffle", buffer_size=8), dataset="datapipe", num_workers=3), 240),
+        (tf(100, shuffle(10)), None),
+    ],
+)
+def test_buffer_bytes(document, expected):
+    assert run(document).metrics.buffer_bytes == expected
+
+
+@pytest.mark.parametrize(
+    ("document", "classes"),
+    [
+        (engineers_case(1, None), 1.1),
+        (engineers_case(1, 13_333), 32),
+        (engineers_case(128, 1000), 51),
+        (engineers_case(1, 1000, preshuffle_seed=0), 62),
+    ],
+)
+def test_classes_in_a_batch_of_a_million_sorted_images(document, classes):
+    assert run(document).metrics.class_mix * 1000 * (1 - 0.999**64) == pytest.approx(classes, rel=0.03)

@@ -1,0 +1,40 @@
+import plotly.graph_objects as go
+
+from tests.support.scenarios import batch, op, problems, shuffle, sorted_classes, tf, torch
+
+DATA = sorted_classes(4000, 40, row_bytes=1000, files=40)
+
+
+def sweep(client, scenario):
+    answer = {"outcomes": [], "total": 1}
+    while len(answer["outcomes"]) < answer["total"]:
+        answer = client.post("/ui/sweep", json={"scenario": scenario, "outcomes": answer["outcomes"]}).json()
+    return answer
+
+
+def test_it_names_a_plan_that_is_sound_and_the_rival_that_does_not_fit(client):
+    answer = sweep(client, tf(DATA, shuffle(50), batch(20), memory_budget=100_000))
+    assert answer["verdict"].startswith("The cheapest adequate plan is pre-shuffled rows with a buffer of 20 (20 kB).")
+    assert "over the budget" in answer["verdict"]
+    best = answer["plans"][answer["best"]]["scenario"]
+    assert not problems(best | {"data": best["data"] | {"labels": DATA["labels"]}})
+
+
+def test_it_says_when_no_plan_fits(client):
+    answer = sweep(client, tf(DATA, shuffle(50), batch(20), memory_budget=5_000))
+    assert answer["best"] is None
+    assert answer["verdict"].startswith("None of these plans")
+
+
+def test_it_varies_the_cycle_length_and_adds_a_missing_shuffle(client):
+    plots = sweep(client, tf(DATA, op("interleave", cycle_length=1), batch(20)))["plots"]
+    assert set(plots) == {"buffer_size", "cycle_length"}
+    mix = next(trace for trace in go.Figure(plots["cycle_length"]["figure"]).data if trace.name == "Not pre-shuffled")
+    assert (mix.x[0], mix.x[-1]) == (1, 40)
+    assert mix.y[0] < 0.3 < 0.8 < mix.y[-1]
+
+
+def test_it_sizes_a_datapipes_buffer_and_explains_where_there_is_none(client):
+    assert sweep(client, torch(DATA, op("shuffle"), dataset="datapipe", batch_size=20))["best"] is not None
+    assert "sampler" in sweep(client, torch(DATA))["verdict"]
+    assert "classes" in sweep(client, tf(100))["verdict"]

@@ -1,0 +1,65 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.support.page import batches_shown, enter, middle, operators, press, settle, traces
+from tests.support.scenarios import OPENING_EPOCHS, batch, engineers_case, shuffle, sorted_classes, tf
+
+HEAVY = tf(sorted_classes(2000, 40, row_bytes=1000), shuffle(50), batch(20), memory_budget=10**5)
+
+
+def test_a_fix_is_one_click_and_can_be_undone(visit):
+    page = visit()
+    press(page, "Fix: Repeat before batching")
+    assert operators(page) == ["shuffle", "repeat", "batch"]
+    expect(page.locator("#findings")).to_contain_text("No problems found")
+    press(page, "Undo")
+    assert batches_shown(page) == OPENING_EPOCHS
+    expect(page.get_by_role("button", name="Fix: Repeat before batching")).to_be_visible()
+
+
+def test_pointing_at_a_finding_marks_its_rows_and_its_operator(visit):
+    page = visit()
+    page.locator("#findings .problem").hover()
+    expect(page.locator(".suspect h2")).to_have_text("batch")
+    assert page.locator("#batches .ring").get_attribute("d").count("M") == 3
+    press(page, "Why?")
+    expect(page.get_by_text("batch normalization")).to_be_visible()
+
+
+def test_sizes_are_typed_with_units_and_buffers_show_their_bytes(visit):
+    page = visit()
+    press(page, "More about Data")
+    enter(page, "Row size", "150 kB")
+    expect(page.locator("#pipeline .held").first).to_have_text("Holds at least 1.95 MB")
+    enter(page, "Row size", "lots")
+    expect(page.get_by_text("needs a size, such as 150 kB")).to_be_visible()
+
+
+def test_measures_stand_beside_a_full_shuffle(visit):
+    page = visit(tf(sorted_classes(40, 2), batch(20)), "&tab=measures")
+    expect(page.get_by_role("row", name="Classes in a batch").get_by_role("cell")).to_contain_text(["1", "2"])
+
+
+def test_a_click_on_a_point_of_the_sweep_applies_it(visit):
+    page = visit(HEAVY, "&tab=sweep")
+    press(page, "Start the sweep")
+    expect(page.locator("#sweep-status")).to_contain_text("cheapest adequate plan", timeout=30_000)
+    point = page.locator("#buffer_size .point").last
+    point.scroll_into_view_if_needed()
+    page.mouse.click(*middle(point))
+    expect(page.get_by_label("Buffer size as a number")).to_have_value("2000")
+    press(page, "Apply that plan")
+    expect(page.locator("#findings")).to_contain_text("No problems found")
+
+
+def test_the_engineers_case_works_unscaled_and_its_sweep_can_be_stopped(visit):
+    page = visit(engineers_case(1, 13_333), "&tab=sweep&colour=file")
+    expect(page.locator("#findings")).to_contain_text(re.compile(r"A batch holds 3[12](\.\d)? classes"))
+    expect(page.locator("#batches .how")).to_contain_text("Colour shows the file")
+    page.get_by_role("button", name="Start the sweep").click()
+    expect(page.locator("#sweep-status")).to_contain_text("plans measured", timeout=30_000)
+    page.get_by_role("button", name="Stop").click()
+    expect(page.locator("#sweep-status")).to_contain_text("Stopped")
+    settle(page)
+    assert any(trace["x"] for trace in traces(page, "buffer_size") if trace["name"])
