@@ -1,15 +1,67 @@
-"""`make pictures`: retakes the README's screenshot."""
+"""`make pictures`: retakes the README's animation and screenshot."""
 
+import io
 from pathlib import Path
 
+from PIL import Image, ImageDraw
+
 from tests.support import chromium
-from tests.support.page import LAPTOP, settle
+from tests.support.page import LAPTOP, middle, pick, settle
 from tests.support.server import live_server
 
 DOCS = Path(__file__).parents[1] / "docs"
 
+
+class Film:
+    """Frames of the real page. A screenshot has no pointer, so that is drawn in."""
+
+    def __init__(self, page):
+        self.page, self.frames, self.at = page, [], (700, 400)
+
+    def shoot(self, ms):
+        settle(self.page)
+        image = Image.open(io.BytesIO(self.page.screenshot())).convert("RGB")
+        ImageDraw.Draw(image).circle(self.at, 9, fill="#1b2330", outline="white", width=2)
+        self.frames.append((image.resize((1024, 576), Image.LANCZOS), ms))
+
+    def glide(self, to, steps=5):
+        start = self.at
+        for step in range(1, steps + 1):
+            self.at = tuple(a + (b - a) * step / steps for a, b in zip(start, to, strict=True))
+            self.page.mouse.move(*self.at)
+            self.shoot(110)
+
+    def drag(self, start, end):
+        self.glide(start, 3)
+        self.page.mouse.down()
+        self.glide(end, 8)
+        self.page.mouse.up()
+
+    def save(self, path):
+        images, durations = zip(*self.frames, strict=True)
+        images[0].save(path, save_all=True, append_images=images[1:], duration=durations, loop=0, optimize=True)
+
+
+def tour(page):
+    film, fix = Film(page), page.locator("#findings .primary").first
+    fix.wait_for()
+    film.shoot(1800)
+    film.drag(*(middle(page.locator("#pipeline h2", has_text=name)) for name in ("repeat", "shuffle")))
+    fix.wait_for()
+    film.shoot(2400)
+    film.glide(middle(fix))
+    fix.click()
+    film.shoot(2200)
+    slider = page.get_by_role("slider", name="Buffer size")
+    film.drag(middle(slider), (slider.bounding_box()["x"] + 25, middle(slider)[1]))
+    film.shoot(2000)
+    film.save(DOCS / "tour.gif")
+
+
 with live_server() as (url, _), chromium.launch() as browser:
     page = browser.new_context(**LAPTOP).new_page()
     page.goto(url)
-    settle(page)
+    tour(page)
+    pick(page, "examples", "A million sorted images")
+    page.locator("#findings .primary").first.wait_for()
     page.screenshot(path=DOCS / "screenshot.png")

@@ -5,6 +5,8 @@ import pytest
 
 from shufflescope.analysis.findings import RULES
 from shufflescope.analysis.report import Metrics
+from shufflescope.lessons.facts import FACTS
+from shufflescope.lessons.library import load_library
 from tests import reference
 
 ROOT = Path(__file__).parents[1]
@@ -26,6 +28,17 @@ def test_every_finding_is_explained(rule):
 @pytest.mark.parametrize("name", Metrics.model_fields)
 def test_every_measure_is_explained(name):
     assert f"| `{name}` |" in text("docs/measures.md")
+
+
+@pytest.mark.parametrize("name", FACTS)
+def test_every_figure_of_a_lesson_is_listed(name):
+    assert f"`{name}`" in text("docs/teaching.md")
+
+
+def test_the_example_lesson_loads(tmp_path):
+    (tmp_path / "mine.toml").write_text(re.search(r"```toml\n(.*?)```", text("docs/teaching.md"), re.S)[1])
+    library = load_library(tmp_path)
+    assert (library.faults, len(library.own)) == ([], 1)
 
 
 def test_every_public_route_is_documented(client):

@@ -11,7 +11,7 @@ from pathlib import Path
 from ._result import Result, order_document, report_document
 from ._version import __version__
 from .analysis.findings import Diagnosis
-from .analysis.plain import plain_measures
+from .analysis.plain import plain_measures, unchecked
 from .analysis.words import count
 from .engine.meter import Meter
 from .exchange import code_out, text
@@ -51,6 +51,7 @@ def _parser() -> argparse.ArgumentParser:
     serve = commands.add_parser("serve", help="serve the web app", allow_abbrev=False)
     serve.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
     serve.add_argument("--port", type=_port, default=8000, help="0 picks a free one (default: %(default)s)")
+    serve.add_argument("--lessons", type=_folder, metavar="FOLDER", help="a folder of your own lessons")
     serve.set_defaults(command=_serve)
 
     order = commands.add_parser("order", help="print the batches of a scenario", allow_abbrev=False)
@@ -68,6 +69,12 @@ def _port(word: str) -> int:
     return int(word)
 
 
+def _folder(word: str) -> Path:
+    if not Path(word).is_dir():
+        raise argparse.ArgumentTypeError(f"there is no folder {word!r}")
+    return Path(word)
+
+
 def _read(name: str) -> bytes:
     try:
         return sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
@@ -83,7 +90,7 @@ def _serve(args: argparse.Namespace) -> int:
     from .web.server import CannotListen, serve  # the other commands start faster without FastAPI
 
     try:
-        serve(args.host, args.port)
+        serve(args.host, args.port, args.lessons)
     except CannotListen as error:
         print(error, file=sys.stderr)
         return 1
@@ -122,3 +129,4 @@ def _readable(result: Result, diagnosis: Diagnosis) -> Iterator[str]:
         yield f"{name}: {here} (a full shuffle: {full})"
     problems = count(len(diagnosis.problems), "problem") if diagnosis.problems else "No problems"
     yield f"\n{problems} in {'the exact' if result.exact else 'one possible'} order of {result.modelled}."
+    yield from filter(None, [not diagnosis.problems and unchecked(diagnosis.run), diagnosis.run.caveat])

@@ -1,13 +1,17 @@
 // The address holds the whole state: #s=<the scenario's JSON>, then the view.
 import { post, Refusal } from "./api.js";
-import { config } from "./config.js";
-import { isEditable, isObject } from "./scenario.js";
+import { config, opening } from "./config.js";
+import { isEditable, isObject, same } from "./scenario.js";
 import { showNotice } from "./shell/notice.js";
 import { setScenario, state, subscribe } from "./state.js";
 
+export const LONGEST_LINK = 32_000; // characters; mail and chat programs cut longer ones
+
 /** @param {Scenario} scenario @param {View} view */
 export function fragment(scenario, view = {}) {
-  const parts = Object.entries({ s: scenario, ...view }).filter(([, value]) => value !== undefined);
+  // A lesson's own scenario needs no room in its link. Others always get it, since the opening example may change.
+  const s = config.lesson && same(scenario, config.lesson.scenario) ? undefined : scenario;
+  const parts = Object.entries({ s, ...view }).filter(([, value]) => value !== undefined);
   const text = (/** @type {unknown} */ value) => (typeof value === "object" ? JSON.stringify(value) : String(value));
   return `#${parts.map(([name, value]) => `${name}=${encodeURIComponent(text(value))}`).join("&")}`;
 }
@@ -23,15 +27,13 @@ function parameters(hash) {
 
 /** A damaged view is not worth a message: the default stands in. @param {Map<string, string>} given @returns {View} */
 function viewOf(given) {
-  const epoch = Number(given.get("epoch"));
-  return {
-    colour: given.get("colour"),
-    picture: given.get("picture"),
-    tab: given.get("tab"),
-    epoch: Number.isSafeInteger(epoch) && epoch > 0 ? epoch : undefined,
-    zoom: jsonOrNothing(given.get("zoom")),
-    other: jsonOrNothing(given.get("other")),
-  };
+  /** @param {string | undefined} text */
+  const positive = (text) => (/^[1-9]\d{0,8}$/.test(text ?? "") ? Number(text) : undefined);
+  return Object.fromEntries([
+    ...["colour", "picture", "tab", "hide"].map((name) => [name, given.get(name)]),
+    ...["epoch", "six", "guess", "present", "embed"].map((name) => [name, positive(given.get(name))]),
+    ...["zoom", "other", "pinned"].map((name) => [name, jsonOrNothing(given.get(name))]),
+  ]);
 }
 
 /** @param {string | undefined} text */
@@ -46,9 +48,11 @@ function jsonOrNothing(text) {
 
 async function readAddress() {
   try {
-    const given = parameters(location.hash);
+    const given = parameters(history.state?.fragment ?? (location.hash || fragment(opening.scenario, opening.view)));
     const text = given.get("s");
-    let scenario = text === undefined ? config.examples[0].scenario : JSON.parse(text);
+    if (given.has("too-large-for-a-link"))
+      throw new Refusal([{ loc: [], msg: "Its scenario was too large for a link; ask for the file." }]);
+    let scenario = text === undefined ? opening.scenario : JSON.parse(text);
     if (!isEditable(scenario)) scenario = await post("ui/read", scenario); // the server can say what is wrong
     setScenario({ ...scenario, pipeline: scenario.pipeline ?? [] }, "address", viewOf(given));
   } catch (error) {
@@ -62,8 +66,12 @@ export function followAddress() {
   subscribe((change) => {
     if (change === "live" || change === "address") return;
     const hash = fragment(state.scenario, state.view);
-    if (new URL(hash, location.href).hash !== location.hash) history.pushState(null, "", hash);
+    if (hash === (history.state?.fragment ?? location.hash) || new URL(hash, location.href).hash === location.hash)
+      return;
+    // What is too long for an address lives in this tab's history, so that reload and back still work.
+    if (hash.length > LONGEST_LINK) history.pushState({ fragment: hash }, "", "#too-large-for-a-link");
+    else history.pushState(null, "", hash);
   });
-  addEventListener("hashchange", readAddress);
+  addEventListener("popstate", readAddress);
   readAddress();
 }

@@ -1,4 +1,5 @@
 // Talking to the server.
+import { config } from "./config.js";
 
 /** The server understood the request, and says what is wrong with it. */
 export class Refusal extends Error {
@@ -9,9 +10,14 @@ export class Refusal extends Error {
   }
 }
 
+/** Why a request failed, for the user. @param {unknown} error */
+export function reason(error) {
+  return error instanceof Refusal ? error.message : "The server does not answer. Try again.";
+}
+
 /** @param {string} route @param {unknown} body JSON, or a file to send as it is @param {AbortSignal} [signal] @returns {Promise<any>} */
 export async function post(route, body, signal) {
-  const response = await fetch(route, {
+  const response = await fetch(config.root + route, {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: body instanceof Blob ? body : JSON.stringify(body),

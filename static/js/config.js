@@ -3,3 +3,6 @@ import { $ } from "./dom.js";
 
 /** @type {Config} */
 export const config = JSON.parse($("#config").textContent ?? "");
+
+/** What the page shows when its address says nothing. */
+export const opening = config.lesson ?? { scenario: config.examples[0].scenario, view: {} };

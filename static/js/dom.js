@@ -52,6 +52,13 @@ export function $$(selector, within = document) {
   return /** @type {HTMLElement[]} */ ([...within.querySelectorAll(selector)]);
 }
 
+/** @param {string} name */
+export function openDialog(name) {
+  const dialog = /** @type {HTMLDialogElement} */ ($(`#${name}-dialog`));
+  dialog.showModal();
+  return dialog;
+}
+
 /** Tell screen readers what just happened. @param {string} text */
 export function announce(text) {
   $("#announce").textContent = text;

@@ -1,12 +1,12 @@
 // From the state to the server, and from its answer to the views.
 import { newestOnly, post, Refusal } from "./api.js";
-import { config } from "./config.js";
+import { opening } from "./config.js";
 import { $ } from "./dom.js";
 import { showErrors } from "./editor/errors.js";
 import { hideNotice, showNotice } from "./shell/notice.js";
-import { canUndo, setScenario, state, subscribe, undo } from "./state.js";
+import { canUndo, loadScenario, state, subscribe, undo } from "./state.js";
 import { showViews } from "./views/index.js";
-import { showPlaceholders } from "./views/plot.js";
+import { figureSize, showPlaceholders } from "./views/plot.js";
 
 const RETRY_MS = 3000;
 let retry = 0;
@@ -14,12 +14,15 @@ let retry = 0;
 let shown;
 
 function request() {
-  const { clientWidth, clientHeight } = $("#batches .stage");
+  const { colour, picture, tab, epoch, zoom } = state.view;
   return JSON.stringify({
-    ...state.view,
-    other: undefined,
+    colour,
+    picture,
+    tab,
+    epoch,
+    zoom,
     scenario: state.scenario,
-    size: [clientWidth, clientHeight],
+    size: figureSize($("#batches")),
   });
 }
 
@@ -52,7 +55,7 @@ function refused(refusal) {
   showPlaceholders("The plots appear once the pipeline can run.");
   const homeless = showErrors(refusal.causes);
   if (!homeless.length) return;
-  const startOver = () => setScenario(config.examples[0].scenario, "done", {});
+  const startOver = () => loadScenario(opening.scenario);
   const action = canUndo() ? { label: "Undo", run: undo } : { label: "Start over", run: startOver };
   showNotice("refused", homeless.map((cause) => cause.msg).join(" "), action);
 }
@@ -68,5 +71,6 @@ function unreachable(error) {
 
 export function followState() {
   subscribe(refresh);
-  new ResizeObserver(() => document.body.dataset.state && refresh()).observe($("#batches .stage"));
+  const observer = new ResizeObserver(() => document.body.dataset.state && refresh());
+  for (const selector of ["#batches .stage", "#displacement .stage", "#tabs"]) observer.observe($(selector));
 }

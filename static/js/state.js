@@ -1,11 +1,11 @@
 // The one state of the page, a scenario and a view of it, with undo and redo.
-import { config } from "./config.js";
+import { opening } from "./config.js";
 import { same, withValue } from "./scenario.js";
 
 const MOST_UNDOS = 200;
 
 /** @type {{scenario: Scenario, view: View}} */
-export const state = { scenario: config.examples[0].scenario, view: {} };
+export const state = { scenario: opening.scenario, view: {} };
 
 /**
  * "live" is a step of a drag, "done" a finished edit, "view" a change of view alone,
@@ -44,6 +44,12 @@ export function setScenario(scenario, change = "done", view = undefined) {
     settled = scenario;
   }
   notify(change);
+}
+
+/** Another experiment: how the last one was looked at is forgotten, how the page is set up is not. @param {Scenario} scenario @param {View} view */
+export function loadScenario(scenario, view = {}) {
+  const { tab, pinned, six, guess, present, embed, hide } = state.view;
+  setScenario(scenario, "done", { tab, pinned, six, guess, present, embed, hide, ...view });
 }
 
 /** @param {Path} path @param {unknown} value @param {Change} change */

@@ -20,6 +20,15 @@ interface View {
   epoch?: number;
   /** The scenario as it last stood in the other framework. */
   other?: Json;
+  /** The scenario to compare with, without its data. */
+  pinned?: Json;
+  six?: number;
+  /** The student's prediction in a lesson, from 1. */
+  guess?: number;
+  present?: number;
+  embed?: number;
+  /** Names of parts, with commas between. */
+  hide?: string;
   zoom?: Record<string, { x?: number[]; y?: number[] }>;
 }
 
@@ -41,9 +50,13 @@ interface Control {
 interface Described {
   help: string;
   controls: Control[];
+  /** A new operator goes in before the first of these. */
+  before: string[];
 }
 
 interface Config {
+  root: string;
+  lesson: { answer: number; scenario: Scenario; variants: { label: string; scenario: Scenario }[]; view: View } | null;
   palette: {
     scenario: Described;
     data: Described;
@@ -71,6 +84,9 @@ interface Plot {
 interface Answer {
   plots: Record<string, Plot>;
   findings: Finding[];
+  /** What an all-clear does not cover. */
+  unchecked: string;
+  steps: Steps | null;
   text: string | null;
   measures: string[][] | null;
   /** The memory of each buffer and cache, by its place in the pipeline. */
@@ -93,6 +109,26 @@ interface Finding {
   operator: number | null;
 }
 
+interface Steps {
+  why_not?: string;
+  frames: (Record<"input" | "buffer" | "draw" | "batch" | "output", number[][]> & {
+    more: boolean;
+    epoch: number;
+    sentence: string;
+  })[];
+  chips: [id: number, background: string, text: string][];
+  holder: string;
+  note: string;
+}
+
+interface Side {
+  title: string;
+  code: string;
+  scenario: Scenario;
+  problems: string[];
+  plots: Plot[];
+}
+
 interface SweepAnswer {
   verdict: string;
   best: number | null;
@@ -109,11 +145,13 @@ interface Cause {
 
 interface PlotElement extends HTMLElement {
   data?: Json[];
+  layout: Json;
   _fullLayout: Json;
   on(event: string, handler: (event: any) => void): void;
 }
 
 declare const Plotly: {
   react(element: HTMLElement, data: Json[], layout: Json, config: Json): Promise<PlotElement>;
+  toImage(figure: Json, options: Json): Promise<string>;
   purge(element: HTMLElement): void;
 };

@@ -41,11 +41,11 @@ FAULTS = [
     ("same-order", tf(24, shuffle(24), CACHE, batch(4)), "Cache before shuffling"),
     ("same-order", tf(24, shuffle(24), op("map"), CACHE, batch(4)), "Shuffle after the cache"),
     ("same-order", tf(22, shuffle(22, reshuffle_each_iteration=False), repeat(), batch(4)), "Reshuffle each iteration"),
-    ("same-order", tf(24, shuffle(1), batch(4)), "Use a buffer of 24"),
+    ("same-order", tf(24, shuffle(1), batch(4)), "Use a full buffer of 24"),
     ("same-order", torch(24, batch_size=4, shuffle=True, reseed_each_epoch=True), "Seed only once"),
     ("same-order", torch(24, replicas=3, sampler=DISTRIBUTED | {"set_epoch": False}), "Call set_epoch"),
     ("same-batches", tf(24, batch(4), shuffle(6)), "Shuffle before batching"),
-    ("poor-class-mix", tf(SORTED, shuffle(5), batch(10)), "Use a buffer of 600"),
+    ("poor-class-mix", tf(SORTED, shuffle(5), batch(10)), "Use a full buffer of 600"),
     ("poor-class-mix", tf(HEAVY, shuffle(20), batch(10), memory_budget=50_000), "Pre-shuffle the stored rows"),
     ("poor-class-mix", torch(SORTED, batch_size=10), "Set shuffle=True"),
     ("class-drift", tf(SORTED, batch(2)), "Shuffle the rows"),
@@ -128,7 +128,7 @@ def test_messages_carry_the_measured_numbers():
     )
     assert (
         finding(torch(6, dataset="iterable", num_workers=3), "rows-repeated").message
-        == "6 rows come 3 times in one epoch."
+        == "6 rows come 3 times each in one epoch."
     )
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.page import batches_shown, enter, operators, press, settle
+from tests.support.page import batches_shown, enter, operators, pick, press, settle
 from tests.support.scenarios import OPENING_EPOCHS, link, op, shuffle, tf
 from tests.support.server import live_server
 
@@ -32,7 +32,7 @@ def test_a_saved_file_opens_again(visit):
     page = visit()
     press(page, "Move repeat up")
     with page.expect_download() as download:
-        page.get_by_role("button", name="Save", exact=True).click()
+        pick(page, "more", "Save")
     other = visit()
     other.locator("#file").set_input_files(download.value.path())
     expect(other.locator("#pipeline h2")).to_have_text(["shuffle", "repeat", "batch"])

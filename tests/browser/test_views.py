@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from shufflescope.lessons import examples
+from shufflescope.lessons.examples import examples
 from tests.support.page import batches_shown, drag, enter, middle, pick, press, settle, traces
 from tests.support.scenarios import batch, epochs, link, shuffle, tf
 

@@ -7,7 +7,7 @@ import sys
 
 from shufflescope import ScenarioError
 from shufflescope._result import order_document
-from shufflescope.lessons import examples
+from shufflescope.lessons.examples import examples
 from tests.frameworks import random_pytorch, random_tfdata
 from tests.frameworks.real import FIXTURES, interpreter, outcome, real_order
 from tests.support.scenarios import run

@@ -1,10 +1,17 @@
 """The measures in plain words, beside what a full shuffle would give."""
 
+from ..engine.run import Run
 from .measures import Measures
 from .words import amount, size_text
 
 Line = tuple[str, str, str, str]  # the measure, this run, a full shuffle, and what it means
 HEADINGS = ("Measure", "This pipeline", "A full shuffle", "What it means")
+
+
+def unchecked(run: Run) -> str:
+    """What an all-clear does not cover."""
+    frozen = "" if run.asked.shuffles else "Nothing shuffles, though, so every epoch has the same order. "
+    return (frozen + ("" if run.storage.classes else "The rows have no classes, so their mix was not checked.")).strip()
 
 
 def plain_measures(measures: Measures) -> list[Line]:
@@ -14,9 +21,9 @@ def plain_measures(measures: Measures) -> list[Line]:
         rows = max(
             rows, -(-measures.run.storage.size // len(measures.run.train)) * (measures.run.steps_per_epoch is not None)
         )
-        full = f"about {amount((rows - 1 / rows) / 3)} places"
-        meaning = "How far a row lands from where it started. Far is not the same as well mixed."
-        lines.append(("Displacement", f"{amount(measures.mean_displacement)} places", full, meaning))
+        full = f"about {amount((rows - 1 / rows) / 3)}"
+        meaning = "How many places a row lands from where it started. Far is not the same as well mixed."
+        lines.append(("Mean displacement", amount(measures.mean_displacement), full, meaning))
     if measures.class_mix is not None:
         found, expected = measures.classes_per_batch(measures.chance)
         meaning = f"How varied a batch is. The ratio, {measures.class_mix:.2f}, is the class mix; under 0.8 is poor."

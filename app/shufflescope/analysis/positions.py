@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..engine.arrays import Ints, ranks, run_starts, stable_order
-from ..engine.run import Epoch, Run, Stream
+from ..engine.arrays import Ints, ranks, run_starts, splits_of, stable_order
+from ..engine.run import Epoch, Run, Stream, join
 
 
 @dataclass(frozen=True)
@@ -70,13 +70,24 @@ def last_two_epochs(run: Run) -> tuple[Ints, Ints, Ints] | None:
     return rows[common], before[common], after[places[common]]
 
 
-def occurrences(rows: Ints) -> Ints:
+def _occurrences(rows: Ints) -> Ints:
     """For each delivery, how often its row was delivered before."""
     order = stable_order(rows)
     places = np.arange(len(rows))
     result = np.empty(len(rows), np.int64)
     result[order] = places - np.maximum.accumulate(places * run_starts(rows[order]))
     return result
+
+
+def seen_so_far(run: Run) -> tuple[Ints, Ints]:
+    """How often the least and the most seen row have come, at the start and after each step."""
+    before = _occurrences(join(run.merged).rows)
+    ends = splits_of(np.concatenate(run.rows_per_step))
+    most = np.concatenate([[0], np.maximum.accumulate(before) + 1])[ends]
+    # The least seen row goes up by one when the last row reaches that count.
+    last = np.zeros(before.max() + 1, np.int64)
+    last[before] = np.arange(1, len(before) + 1)
+    return np.searchsorted(last[np.bincount(before) == run.storage.size], ends, "right"), most
 
 
 def twice_in_a_step(epoch: Epoch) -> Ints:

@@ -4,15 +4,15 @@ from ..scenario.document import Scenario
 from ..scenario.limits import check_counts
 from . import pytorch, tfdata
 from .meter import Meter
+from .options import PLAIN, Options
 from .run import Run
 
 _FRAMEWORKS = {"tf.data": tfdata, "pytorch": pytorch}
 MODELLED: dict[str, str] = {name: framework.MODELLED for name, framework in _FRAMEWORKS.items()}
 
 
-def execute(scenario: Scenario, meter: Meter, entropy: int = 0) -> Run:
-    """`entropy` stands in for what the system gives a framework that has no seed."""
+def execute(scenario: Scenario, meter: Meter, options: Options = PLAIN) -> Run:
     check_counts(scenario, meter.limits)
     meter.start_run()
-    run: Run = _FRAMEWORKS[scenario.framework].execute(scenario, meter, entropy)
+    run: Run = _FRAMEWORKS[scenario.framework].execute(scenario, meter, options)
     return run

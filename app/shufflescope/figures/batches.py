@@ -13,6 +13,7 @@ from .plot import INK, Json, Plot, Window, axis, figure, key_of, note, of_rows, 
 
 TITLE = "What is in each batch?"
 _MARGIN = {"l": 52, "r": 44, "t": 22, "b": 38}
+_ID_PIXELS = 25
 _GAP = 14  # pixels between epochs
 _MOST_MARKS = 150  # of one kind, in one epoch
 _MOST_TEXTS = 600
@@ -24,11 +25,17 @@ def epochs_in_view(run: Run, first: int, width: int) -> range:
     room = 3 if width < 700 or len(run.streams) > 1 else 4 if width < 900 else 6
     if width < 700 and len(run.streams) > 1:
         room = 1
+    columns = len(run.streams) * ((run.asked.batch_rows or 1) + 1)
+    if len(run.streams) > 1 and run.streams[0].epochs[0].steps <= 12 and columns * _ID_PIXELS <= width:
+        room = min(3, width // (columns * _ID_PIXELS))  # fewer epochs, if that leaves room for the ids
     first = max(0, min(first, total - room))
     return range(first, min(first + room, total))
 
 
-def batches(run: Run, colouring: Colouring, epochs: range, size: tuple[int, int], window: Window) -> Plot:
+def batches(
+    run: Run, colouring: Colouring, epochs: range, size: tuple[int, int], window: Window, among: int = 1
+) -> Plot:
+    """`among` is the number of such plots that share the page."""
     shown = [stream.epochs[index] for stream in run.streams for index in epochs]
     steps = max(epoch.steps for epoch in shown)
     unit = "batch" if run.asked.batch_rows else "step"
@@ -39,16 +46,17 @@ def batches(run: Run, colouring: Colouring, epochs: range, size: tuple[int, int]
     widest = max(int(epoch.sizes.max(initial=1)) for epoch in shown)
     lane_width = min(run.asked.batch_rows or 1, 2 * widest if widest > 32 else 64)  # leave room for what is missing
     inner = max(size[0] - _MARGIN["l"] - _MARGIN["r"], 120)
-    panel = (inner - _GAP * (len(epochs) - 1)) / len(epochs)
+    gap = _GAP * (3 if len(run.streams) > 1 else 1)
+    panel = (inner - gap * (len(epochs) - 1)) / len(epochs)
     pixels = (panel, max(size[1] - _MARGIN["t"] - _MARGIN["b"], 40))
     tagged = shown[0].workers is not None and steps * _TAG_PIXELS[1] <= pixels[1]
-    grid = plan((len(run.streams), lane_width, steps), len(epochs), pixels, window, tagged)
+    grid = plan((len(run.streams), lane_width, steps), len(epochs) * among, pixels, window, tagged)
 
     traces: list[Json] = []
     layout: Json = {"annotations": []}
     thinned = False
     for place, index in enumerate(epochs):
-        suffix, left = str(place + 1 if place else ""), place * (panel + _GAP) / inner
+        suffix, left = str(place + 1 if place else ""), place * (panel + gap) / inner
         domain = [left, min(1, left + panel / inner)]
         markers, cut = _markers(run, index, grid)
         markers += _worker_tags(run, index, grid) if tagged else []
@@ -88,7 +96,9 @@ def _heatmap(run: Run, index: int, grid: Grid, colouring: Colouring, epochs: ran
     if colouring.label and colours.size * len(epochs) <= _MOST_TEXTS * 3:
         label, colour = colouring.text, f" · {colouring.name} %{{hovertext}}"
         trace["hovertext"] = [["" if np.isnan(value) else label(int(value)) for value in line] for line in colours]
-    trace["hovertemplate"] = f"Row %{{customdata:d}}{colour} · step %{{y:,d}}<extra></extra>"
+    trace["hovertemplate"] = (
+        f"Row %{{customdata:d}}{colour} · {'batch' if run.asked.batch_rows else 'step'} %{{y:,d}}<extra></extra>"
+    )
 
     digits = max(len(str(ids.max())), len(str(ids.min())))
     font = min(15, int(grid.cell[1] - 2), int((grid.cell[0] - 4) / (0.62 * digits)))
@@ -143,13 +153,14 @@ def _place_axis(run: Run, grid: Grid, domain: list[float], titled: bool) -> Json
     lanes = [lane for lane, _ in grid.lanes]
     room = grid.cell[0] * grid.pitch * grid.lane_stride
     lanes = lanes[:: ceil(22 / room)]
-    middles = [min(max(lane * grid.pitch + (grid.lane_width + 1) / 2, grid.x[0]), grid.x[1]) for lane in lanes]
+    widths = {lane: int(run.streams[lane].epochs[0].sizes.max(initial=1)) for lane in lanes}
+    middles = [min(max(lane * grid.pitch + (widths[lane] + 1) / 2, grid.x[0]), grid.x[1]) for lane in lanes]
     options |= {
         "tickmode": "array",
         "tickvals": middles,
         "ticktext": [_lane_name(run, run.streams[i], room) for i in lanes],
     }
-    return axis("Place in the batch, lane by lane" if titled else "", span, **options)
+    return axis("Place in the batch" if titled else "", span, **options)
 
 
 def _lane_name(run: Run, stream: Stream, room: float) -> str:

@@ -6,11 +6,12 @@ from math import ceil, floor
 import numpy as np
 
 from ..engine.arrays import Ints
-from .plot import ACCENT, ACCENT_SOFT, CATEGORIES, DEEP, PAPER, Json, Span, Window, of_rows, pack
+from .plot import ACCENT, ACCENT_SOFT, DEEP, INK, MUTED, PAPER, Json, Span, Window, of_rows, pack
 
 MOST_POINTS = 1_000
 _BINS = (96, 56)
 _SYMBOLS = ["circle", "square", "diamond", "triangle-up", "cross", "triangle-down"]
+_TONES = [ACCENT, INK, MUTED]  # not the heatmap's colours, which stand for something else
 _CLEAR = "rgba(0,0,0,0)"
 
 
@@ -69,7 +70,7 @@ def _scatter(parts: list[Points], start: int, total: int, hover: str) -> list[Js
             np.concatenate([getattr(p, name) for p in parts if p.group in members]) for name in ("rows", "x", "y")
         )
         style = members[0] % len(_SYMBOLS)
-        marker: Json = {"color": CATEGORIES[style] if len(sets) > 1 else ACCENT, "symbol": _SYMBOLS[style]}
+        marker: Json = {"color": _TONES[style % len(_TONES)] if len(sets) > 1 else ACCENT, "symbol": _SYMBOLS[style]}
         marker |= {"size": 8, "line": {"color": PAPER, "width": 0.5}} if total <= 200 else {"size": 4}
         name = f"Epoch {members[0] + 1}" if len(sets) > 1 else ""
         trace = {"type": "scatter", "mode": "markers", "name": name, "marker": marker} | of_rows(

@@ -35,7 +35,16 @@ def _positions(measures: Measures, window: Window) -> Plot:
     bound = measures.run.asked.early_bound
     lines = [_line(drawn, 1, 0)] + ([_line(drawn, 1, -bound, ALERT)] if bound and bound < drawn.x[1] else [])
     how = "On the diagonal, a row kept its place." + " The buffer lets none below the dashes." * (len(lines) > 1)
-    return _plot(_TITLE, how, _summary(measures), drawn, lines, "Original position", "Delivered position")
+    return _plot(
+        _TITLE,
+        how,
+        _summary(measures),
+        drawn,
+        lines,
+        "Original position",
+        "Delivered position",
+        len(measures.run.train) > 1,
+    )
 
 
 def _offsets(measures: Measures, window: Window) -> Plot:
@@ -44,7 +53,9 @@ def _offsets(measures: Measures, window: Window) -> Plot:
     bound = measures.run.asked.early_bound
     lines = [_line(drawn, 0, 0)] + ([_line(drawn, 0, -bound, ALERT)] if bound and -bound > drawn.y[0] else [])
     how = "Above 0 a row came late, below it early." + " The buffer lets none below the dashes." * (len(lines) > 1)
-    return _plot(_TITLE, how, _summary(measures), drawn, lines, "Delivered position", "Displacement")
+    return _plot(
+        _TITLE, how, _summary(measures), drawn, lines, "Delivered position", "Displacement", len(measures.run.train) > 1
+    )
 
 
 def _epochs(measures: Measures, window: Window) -> Plot:
@@ -65,7 +76,10 @@ def _line(drawn: Cloud, slope: int, offset: int, colour: str = MUTED) -> Json:
     return trace | {"x": list(drawn.x), "y": [slope * x + offset for x in drawn.x], "line": style}
 
 
-def _plot(title: str, how: str, summary: str, drawn: Cloud, lines: list[Json], x: str, y: str) -> Plot:
+def _plot(
+    title: str, how: str, summary: str, drawn: Cloud, lines: list[Json], x: str, y: str, several: bool = False
+) -> Plot:
+    x += " in its replica" * several
     plotted = figure([*lines, *drawn.traces], xaxis=axis(x, drawn.x), yaxis=axis(y, drawn.y))
     return Plot(title, how, summary, plotted, drawn.reduced, key_of(drawn.traces))
 
@@ -100,5 +114,5 @@ def histogram(measures: Measures) -> Plot:
     }
     across = axis("Displacement", (min(low, -2) - width, max(high, 2) + width), fixedrange=True, showgrid=False)
     up = axis("Rows", (0, int(counts.max()) * 1.05), fixedrange=True)
-    how = f"Left of 0 is early, right is late. Mean size: {amount(measures.mean_displacement)}."
+    how = f"Left is early, right is late. The mean distance is {amount(measures.mean_displacement)}."
     return Plot(title, how, _summary(measures), figure([bars], xaxis=across, yaxis=up))

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..analysis.positions import occurrences
-from ..engine.run import Run, join
+from ..analysis.positions import seen_so_far
+from ..engine.run import Run
 from .plot import ACCENT, ACCENT_SOFT, Plot, axis, figure, pack
 
 _TITLE = "Is every row seen equally often?"
@@ -12,18 +12,10 @@ _MOST_POINTS = 500
 
 
 def times_seen(run: Run) -> Plot:
-    rows = join(run.merged).rows
-    if not len(rows):
+    if not any(epoch.steps for epoch in run.merged):
         return Plot(_TITLE, _HOW, "The pipeline delivers nothing.")
-    before = occurrences(rows)
-    ends = np.concatenate([[0], np.cumsum(np.concatenate(run.rows_per_step))])
-    most = np.concatenate([[0], np.maximum.accumulate(before) + 1])[ends]
-    # The least seen row goes up by one when the last row reaches that count.
-    last = np.zeros(before.max() + 1, np.int64)
-    last[before] = np.arange(1, len(rows) + 1)
-    least = np.searchsorted(last[np.bincount(before) == run.storage.size], ends, "right")
-
-    steps = np.unique(np.linspace(0, len(ends) - 1, _MOST_POINTS).round().astype(np.int64))
+    least, most = seen_so_far(run)
+    steps = np.unique(np.linspace(0, len(most) - 1, _MOST_POINTS).round().astype(np.int64))
     line = {"type": "scatter", "mode": "lines", "x": pack(steps), "hovertemplate": "%{y:,d}"}
     style = {"color": ACCENT, "width": 2, "shape": "hv"}
     traces = [
@@ -31,10 +23,10 @@ def times_seen(run: Run) -> Plot:
         line
         | {"name": "most seen", "y": pack(most[steps]), "line": style, "fill": "tonexty", "fillcolor": ACCENT_SOFT},
     ]
-    across = axis("Step, over all epochs", (0, len(ends) - 1), fixedrange=True)
+    across = axis("Step, over all epochs", (0, len(most) - 1), fixedrange=True)
     up = axis("Times seen so far", (-0.1, int(most[-1]) + 0.3), fixedrange=True)
     gap = f"Here they get up to {(most - least).max():,} apart."
-    reduced = f"Drawn at {len(steps)} of {len(ends) - 1:,} steps." if len(steps) < len(ends) else ""
+    reduced = f"Drawn at {len(steps)} of {len(most) - 1:,} steps." if len(steps) < len(most) else ""
     summary = f"In the end, rows have been seen between {least[-1]:,} and {most[-1]:,} times. {gap}"
     return Plot(
         _TITLE, f"{_HOW} {gap}", summary, figure(traces, xaxis=across, yaxis=up, hovermode="x unified"), reduced

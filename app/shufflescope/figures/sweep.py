@@ -12,7 +12,7 @@ _WORDS = {
     "cycle_length": ("How many files at once?", "Cycle length"),
 }
 _SERIES = [(False, "Not pre-shuffled", "circle", CATEGORIES[0]), (True, "Pre-shuffled", "diamond", CATEGORIES[1])]
-_HOW = "Mix should be above its dashes, drift and memory below theirs. Click a point to apply it."
+_HOW = "The dashes mark what is adequate: a high mix, and little of the rest. Click a point to apply it."
 
 
 def sweep(name: Axis, plans: list[Plan], outcomes: list[Outcome]) -> Plot:

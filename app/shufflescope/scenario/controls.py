@@ -15,7 +15,11 @@ from .fields import Control, Flag, Model
 
 def describe(model: type[Model]) -> dict[str, Any]:
     controls = (_control(name, field) for name, field in model.model_fields.items())
-    return {"help": cleandoc(model.__doc__ or ""), "controls": [control for control in controls if control]}
+    return {
+        "help": cleandoc(model.__doc__ or ""),
+        "controls": [control for control in controls if control],
+        "before": getattr(model, "goes_before", ()),
+    }
 
 
 def palette() -> dict[str, Any]:

@@ -105,7 +105,7 @@ def _check_pytorch(scenario: Scenario) -> None:
     if loader.reseed_each_epoch and scenario.global_seed is None:
         refuse(("loader", "reseed_each_epoch"), "Reseeding needs a seed; set global_seed.")
     if isinstance(loader.sampler, pytorch.BalancedSampler) and scenario.data.labels is None:
-        refuse(("loader", "sampler"), "The balanced sampler needs classes; give the data labels.")
+        refuse(("loader", "sampler"), "The balanced sampler needs classes; give the data sorted classes or labels.")
 
 
 def loader_of(scenario: Scenario) -> pytorch.Loader:

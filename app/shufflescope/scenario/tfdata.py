@@ -14,6 +14,8 @@ BufferSize = Annotated[int, Field(strict=True, ge=1, le=2**30), WHOLE]  # Tensor
 class Shuffle(Operator):
     """Keeps a buffer of items and hands out a random one of them at each request."""
 
+    goes_before = ("batch", "repeat")
+
     op: Literal["shuffle"] = "shuffle"
     buffer_size: Annotated[
         BufferSize, Control("Buffer size", "How many items wait to be drawn from.", slider="rows", initial=10)
@@ -68,11 +70,15 @@ class Unbatch(Operator):
 class Cache(Operator):
     """Records its input in memory once, and from then on replays it in that same order."""
 
+    goes_before = ("shuffle", "batch", "repeat")
+
     op: Literal["cache"] = "cache"
 
 
 class Shard(Operator):
     """Keeps every n-th item: by default, each replica's own share."""
+
+    goes_before = ("batch", "repeat")
 
     op: Literal["shard"] = "shard"
     num_shards: Annotated[
@@ -108,6 +114,8 @@ class Prefetch(Operator):
 class Interleave(Operator):
     """Reads several files at once, in turns. The operators before it act on files."""
 
+    goes_before = ("shuffle", "batch", "repeat", "split", "cache", "map")
+
     op: Literal["interleave"] = "interleave"
     cycle_length: Annotated[
         Annotated[int, Field(strict=True, ge=1, le=10**6), WHOLE],
@@ -118,6 +126,8 @@ class Interleave(Operator):
 
 class Split(Operator):
     """Trains on take(train), and validates on skip(train) after each epoch."""
+
+    goes_before = ("batch", "repeat")
 
     op: Literal["split"] = "split"
     train: Annotated[Count, Control("Train on", "How many items are for training.", initial=10)]

@@ -1,12 +1,17 @@
 """The HTML pages. Their addresses are all relative, so the app works under any path."""
 
-from fastapi import APIRouter
-from fastapi.responses import HTMLResponse
+from typing import Any
+from urllib.parse import quote
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ..engine import MODELLED
 from ..figures.plot import DARK
-from ..lessons import examples
+from ..lessons.examples import examples
+from ..lessons.lesson import Lesson
+from ..lessons.library import Library
 from ..scenario.controls import palette
 from . import assets
 
@@ -26,7 +31,43 @@ def _render(template: str, root: str, **context: object) -> HTMLResponse:
     return HTMLResponse(page, headers={"Cache-Control": "no-cache"})
 
 
+def _workbench(root: str, lesson: dict[str, Any] | None = None, following: Lesson | None = None) -> HTMLResponse:
+    config = {
+        "root": root,
+        "palette": palette(),
+        "examples": examples(),
+        "modelled": MODELLED,
+        "dark": DARK,
+        "lesson": lesson,
+    }
+    return _render(
+        "page.html",
+        root,
+        config=config,
+        modules=[name for name in assets.names(".js") if name != "js/plain-page.js"],
+        lesson=lesson,
+        following=following,
+    )
+
+
 @router.get("/")
 async def home() -> HTMLResponse:
-    config = {"palette": palette(), "examples": examples(), "modelled": MODELLED, "dark": DARK}
-    return _render("page.html", "./", config=config, modules=assets.names(".js"))
+    return _workbench("./")
+
+
+@router.get("/lessons")
+async def lessons(request: Request) -> HTMLResponse:
+    return _render("lessons.html", "./", library=request.app.state.library, missing=False)
+
+
+@router.get("/lessons/{slug:path}")
+def lesson(slug: str, request: Request) -> Response:
+    library: Library = request.app.state.library
+    root = "../" * (1 + slug.count("/"))
+    if not slug or slug.endswith("/"):  # FastAPI's own redirect would lose a proxy's prefix
+        return RedirectResponse(f"{root}lessons/{quote(slug)}".rstrip("/"))
+    if found := library.find(slug):
+        return _workbench(root, found[0].page, found[1])
+    page = _render("lessons.html", root, library=library, missing=True)
+    page.status_code = 404
+    return page

@@ -4,9 +4,12 @@ import contextlib
 import errno
 import os
 import socket
+import sys
+from pathlib import Path
 
 import uvicorn
 
+from ..lessons.library import load_library
 from . import assets
 from .app import create_app
 
@@ -15,14 +18,17 @@ class CannotListen(Exception):
     pass
 
 
-def serve(host: str, port: int) -> None:
+def serve(host: str, port: int, lessons: Path | None) -> None:
     listener = _listen(host, port)
+    library = load_library(lessons)
+    for fault in library.faults:
+        print(f"Lesson left out. {fault}", file=sys.stderr)
     assets.compressed(assets.PLOTLY)  # now, rather than while the first visitor waits
     shown = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     address = f"http://{f'[{shown}]' if ':' in shown else shown}:{listener.getsockname()[1]}"
     print(f"Shufflescope is at {address} (Ctrl+C stops it)", flush=True)
     with contextlib.suppress(KeyboardInterrupt):
-        uvicorn.Server(uvicorn.Config(create_app(), log_level="warning")).run([listener])
+        uvicorn.Server(uvicorn.Config(create_app(library=library), log_level="warning")).run([listener])
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -10,6 +10,7 @@ import { slider } from "./slider.js";
 /** @typedef {(value: unknown, finished?: boolean) => void} Write */
 /** @typedef {{parts: HTMLElement[], show: (value: any) => void}} Inputs */
 
+const TYPING_MS = 350;
 /** @type {Record<string, string>} */
 const PYTHON = { null: "None", true: "True", false: "False" };
 
@@ -102,20 +103,29 @@ function numberBox(control, path, write) {
     ...(bytes ? { type: "text" } : { type: "number", step: 1 }),
   });
   let typing = false;
-  for (const type of ["input", "change"]) {
-    input.addEventListener(type, () => {
-      const empty = input.value.trim() === "";
-      const value = empty ? null : bytes ? parseBytes(input.value) : input.valueAsNumber;
-      const usable = empty ? control.empty && !input.validity.badInput : value !== null;
-      showError(
-        input,
-        usable ? "" : `${control.label} needs ${bytes ? "a size, such as 150 kB or 1.5 GB" : "a whole number"}.`,
-      );
-      if (!usable) return;
-      typing = true;
-      write(value, type === "change");
-      typing = false;
-    });
+  let timer = 0;
+  // While someone types 5000, the plots should not go through 5, 50 and 500.
+  input.addEventListener("input", () => {
+    clearTimeout(timer);
+    timer = setTimeout(read, TYPING_MS, "input");
+  });
+  input.addEventListener("change", () => read("change"));
+
+  /** @param {string} type */
+  function read(type) {
+    clearTimeout(timer);
+    if (!input.isConnected) return;
+    const empty = input.value.trim() === "";
+    const value = empty ? null : bytes ? parseBytes(input.value) : input.valueAsNumber;
+    const usable = empty ? control.empty && !input.validity.badInput : value !== null;
+    showError(
+      input,
+      usable ? "" : `${control.label} needs ${bytes ? "a size, such as 150 kB or 1.5 GB" : "a whole number"}.`,
+    );
+    if (!usable) return;
+    typing = true;
+    write(value, type === "change");
+    typing = false;
   }
   return {
     parts: [input],

@@ -21,7 +21,8 @@ export function showErrors(causes) {
     const place = $$("#editor [data-path]").find((each) => paths.includes(each.dataset.path ?? ""));
     if (!place) return true;
     placed.push(place);
-    showError(place, msg);
+    const label = $$(":scope > label", place)[0]?.textContent;
+    showError(place, label ? msg.replace(`${loc.at(-1)} must`, `${label} must`) : msg);
     return !place.checkVisibility();
   });
 }

@@ -7,10 +7,20 @@ import { bindControl } from "./controls.js";
 
 const { loader: described, samplers } = config.palette;
 
+/** The loader's `shuffle` while a sampler or an iterable dataset does not allow one. @type {unknown} */
+let setAside;
+
+/** The loader without its sampler. @param {boolean} mayShuffle */
+function plainLoader(mayShuffle) {
+  const { sampler, shuffle, ...kept } = state.scenario.loader ?? {};
+  if (sampler) setAside = sampler.shuffle !== false;
+  else if (kept.dataset !== "iterable") setAside = shuffle;
+  return mayShuffle && setAside !== undefined ? { ...kept, shuffle: setAside } : kept;
+}
+
 /** What cannot go with the new kind of dataset is taken away; Undo brings it back. @param {unknown} dataset */
 function chooseDataset(dataset) {
-  const { sampler: _, shuffle, ...kept } = state.scenario.loader ?? {};
-  const loader = { ...kept, dataset, ...(dataset === "iterable" || shuffle === undefined ? {} : { shuffle }) };
+  const loader = { ...plainLoader(dataset !== "iterable"), dataset };
   const scenario = withValue(state.scenario, ["loader"], loader);
   const fitting = operatorsOfDataset(scenario);
   setScenario({ ...scenario, pipeline: state.scenario.pipeline.filter(({ op }) => fitting.includes(op)) });
@@ -18,8 +28,7 @@ function chooseDataset(dataset) {
 
 /** A sampler takes the place of shuffle=True. @param {unknown} kind */
 function chooseSampler(kind) {
-  const { sampler: _, shuffle: __, ...kept } = state.scenario.loader ?? {};
-  setValue(["loader"], kind ? { ...kept, sampler: { kind } } : kept);
+  setValue(["loader"], kind ? { ...plainLoader(false), sampler: { kind } } : plainLoader(true));
 }
 
 function takesSampler() {

@@ -32,8 +32,10 @@ function removeOperator(index) {
 /** @param {string} name */
 function addOperator(name) {
   const { pipeline } = state.scenario;
-  setValue(["pipeline"], [...pipeline, newOperator(state.scenario, name)]);
-  focusIn(pipeline.length, ".grip");
+  const { before } = operatorsOf(state.scenario)[name];
+  const at = [...pipeline, null].findIndex((each) => !each || before.includes(each.op));
+  setValue(["pipeline"], pipeline.toSpliced(at, 0, newOperator(state.scenario, name)));
+  focusIn(at, ".grip");
 }
 
 export function operatorChoices() {

@@ -35,7 +35,9 @@ export function loopCard() {
   const hidden = ["version", "framework", ...(torch ? palette.tfOnly : [])];
   const controls = palette.scenario.controls
     .filter(({ name }) => !hidden.includes(name))
-    .map((control) => (torch && control.name === "global_seed" ? { ...control, more: false } : control));
+    .map((control) =>
+      torch && ["global_seed", "replicas"].includes(control.name) ? { ...control, more: false } : control,
+    );
   const help = "How the training loop reads the pipeline.";
   return card(
     { title: "Training", path: [], help },

@@ -2,14 +2,14 @@
 import { config } from "../config.js";
 import { $, el } from "../dom.js";
 import { same } from "../scenario.js";
-import { setScenario, state, subscribe } from "../state.js";
+import { loadScenario, state, subscribe } from "../state.js";
 import { choice } from "./menus.js";
 
 export function setUpExamples() {
   const list = $("#examples .choices");
   config.examples.forEach(({ group, title, see, scenario }, index) => {
     if (group !== config.examples[index - 1]?.group) list.append(el("h2", {}, group));
-    list.append(choice(title, see, () => setScenario(scenario, "done", { tab: state.view.tab })));
+    list.append(choice(title, see, () => loadScenario(scenario)));
   });
   subscribe(() => {
     const example = config.examples.find(({ scenario }) => same(scenario, state.scenario));

@@ -1,7 +1,7 @@
 // Saving and opening scenario files, and the clipboard.
-import { post, Refusal } from "../api.js";
+import { post, reason } from "../api.js";
 import { $, announce, el, icon } from "../dom.js";
-import { setScenario, state, subscribe } from "../state.js";
+import { loadScenario, state, subscribe } from "../state.js";
 import { hideNotice, showNotice } from "./notice.js";
 
 /** @param {string} name @param {Blob} content */
@@ -27,24 +27,33 @@ export function copyOnClick(button, source) {
   };
 }
 
-function save() {
+export function saveScenario() {
   const text = JSON.stringify({ version: 1, ...state.scenario }, null, 2);
   download("scenario.json", new Blob([text, "\n"], { type: "application/json" }));
+}
+
+async function saveBatches() {
+  try {
+    const text = await post("ui/csv", { scenario: state.scenario });
+    download("batches.csv", new Blob(["\ufeff", text], { type: "text/csv" })); // the mark tells Excel that it is UTF-8
+  } catch (error) {
+    showNotice("file", `The batches were not saved. ${reason(error)}`);
+  }
 }
 
 /** @param {File} file */
 async function open(file) {
   try {
-    setScenario(await post("ui/read", file), "done", {});
+    loadScenario(await post("ui/read", file));
   } catch (error) {
-    const why = error instanceof Refusal ? error.message : "The server does not answer; try again.";
-    showNotice("file", `${file.name} was not opened. ${why}`);
+    showNotice("file", `${file.name} was not opened. ${reason(error)}`);
   }
 }
 
 export function setUpFiles() {
   const input = /** @type {HTMLInputElement} */ ($("#file"));
-  $("#save").onclick = save;
+  $("#save").onclick = saveScenario;
+  $("#csv").onclick = saveBatches;
   $("#open").onclick = () => input.click();
   input.onchange = async () => {
     if (input.files?.length) await open(input.files[0]);

@@ -2,7 +2,7 @@
 import { config } from "../config.js";
 import { $, $$ } from "../dom.js";
 import { isEditable, isTorch, withValue } from "../scenario.js";
-import { setScenario, state, subscribe } from "../state.js";
+import { loadScenario, state, subscribe } from "../state.js";
 import { showSegments } from "../views/segments.js";
 
 const LABELS = { "tf.data": "tf.data", pytorch: "PyTorch" };
@@ -69,7 +69,7 @@ function switchFramework() {
   for (const name of SHARED) to = withValue(to, [name], from[name]);
   if (shuffles(to) !== shuffles(from)) to = withShuffle(to, shuffles(from), seed);
   if (batchSize(to) !== batchSize(from)) to = withBatchSize(to, batchSize(from));
-  setScenario(to, "done", { tab: state.view.tab, other: withValue(from, ["data"], undefined) });
+  loadScenario(to, { other: withValue(from, ["data"], undefined) });
 }
 
 export function setUpFrameworks() {

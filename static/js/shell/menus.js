@@ -7,6 +7,9 @@ export function choice(title, text, onclick) {
 }
 
 export function setUpMenus() {
+  for (const menu of $$(".menu.inline")) {
+    menu.addEventListener("toggle", () => menu.hasAttribute("open") && menu.scrollIntoView({ block: "start" }));
+  }
   addEventListener("click", (event) => {
     const path = event.composedPath();
     for (const menu of $$(".menu[open]")) {

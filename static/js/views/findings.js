@@ -45,13 +45,13 @@ function dropFixes() {
   for (const slot of $$("#findings .fix")) slot.replaceChildren();
 }
 
-/** @param {Finding[]} findings @param {Scenario} scenario The one that they are about. */
-export function showFindings(findings, scenario) {
+/** @param {Answer} answer @param {Scenario} scenario The one that they are about. */
+export function showFindings({ findings, unchecked }, scenario) {
   if (same(scenario, examined)) return;
   dropFixes();
   point(null);
   const problems = findings.filter(({ severity }) => severity === "problem").length;
-  const items = [...(problems ? [] : [allClear(scenario)]), ...findings.map(item)];
+  const items = [...(problems ? [] : [allClear(unchecked)]), ...findings.map(item)];
   $("#findings ul").replaceChildren(...items);
   const [others, notes] = [Math.max(problems - 1, 0), findings.length - problems];
   const parts = [
@@ -59,20 +59,20 @@ export function showFindings(findings, scenario) {
     notes && `${notes} note${notes > 1 ? "s" : ""}`,
   ];
   Object.assign($("#more-findings"), { hidden: items.length < 2 }).dataset.label = parts.filter(Boolean).join(", ");
+  $("#more-findings").dataset.short = `${items.length - 1} more`;
   unfold(items.length > 1 && $("#findings").classList.contains("open"));
   if (!same(scenario, state.scenario)) return; // a newer answer is on its way
   examined = state.scenario;
   if (problems) timer = setTimeout(fetchFixes, live ? PAUSE_MS : 0, scenario);
 }
 
-/** @param {Scenario} scenario */
-function allClear(scenario) {
-  const unchecked = scenario.data.labels ? "" : " Give the rows classes, and their mix is checked too.";
+/** @param {string} unchecked */
+function allClear(unchecked) {
   return el(
     "li",
     { className: "clear" },
     icon("check"),
-    el("p", {}, el("strong", {}, "No problems found."), unchecked),
+    el("p", {}, el("strong", {}, "No problems found."), ` ${unchecked}`),
   );
 }
 

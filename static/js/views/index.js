@@ -2,8 +2,10 @@
 import { $$ } from "../dom.js";
 import { showBatches } from "./batches.js";
 import { setUpCode, showCode } from "./code.js";
+import { setUpCompare } from "./compare.js";
 import { showDisplacement } from "./displacement.js";
 import { setUpFindings, showFindings } from "./findings.js";
+import { setUpSteps, showSteps } from "./steps.js";
 import { setUpSweep } from "./sweep.js";
 import { setUpTabs, showTab } from "./tabs.js";
 
@@ -15,16 +17,19 @@ export function setUpViews() {
   setUpTabs();
   setUpFindings();
   setUpSweep();
+  setUpSteps();
+  setUpCompare();
   addEventListener("themed", () => last && showViews(...last));
 }
 
 /** @param {Answer} answer @param {Scenario} scenario The one that it is about. */
 export async function showViews(answer, scenario) {
   last = [answer, scenario];
-  showFindings(answer.findings, scenario);
+  showFindings(answer, scenario);
   for (const [index, held] of $$("#pipeline .held").entries()) {
     held.textContent = answer.held[index] ? `Holds at least ${answer.held[index]}` : "";
   }
   showCode(answer);
+  showSteps(answer.steps);
   await Promise.all([showBatches(answer), showDisplacement(answer), showTab(answer)]);
 }

@@ -2,8 +2,10 @@
 import { config } from "../config.js";
 import { $, $$, el, svg } from "../dom.js";
 import { isDark } from "../shell/theme.js";
-import { setView, state } from "../state.js";
+import { state } from "../state.js";
 import { clearHighlight, highlightRows } from "./highlight.js";
+import { savePicture } from "./picture.js";
+import { listenForZoom, zoom } from "./zoom.js";
 
 const OPTIONS = {
   displayModeBar: false,
@@ -47,6 +49,10 @@ export async function drawPlot(frame, plot, onPick) {
   const size = { width: figure.clientWidth, height: figure.clientHeight };
   const wanted = themed(JSON.stringify([plot.figure, size, state.view.zoom?.[frame.id]]));
   showWords(frame, plot);
+  $(".save", frame).hidden = !plot.figure;
+  for (const choice of $$(".save button", frame)) {
+    choice.onclick = () => savePicture(figure, plot, choice.getAttribute("value") === "png" ? "png" : "svg");
+  }
   if (!size.width || drawn.get(frame) === wanted) return;
   drawn.set(frame, wanted);
   clearHighlight();
@@ -74,7 +80,7 @@ function showWords(frame, plot) {
     return el("li", {}, svg("svg", { viewBox: "0 0 12 12", "aria-hidden": "true" }, mark), label);
   });
   $(".key", frame).replaceChildren(...entries);
-  Object.assign($(".reset", frame), { hidden: !state.view.zoom?.[frame.id], onclick: () => zoom(frame, undefined) });
+  Object.assign($(".reset", frame), { hidden: !state.view.zoom?.[frame.id], onclick: () => zoom(frame.id, undefined) });
 }
 
 /** For frames that have never had a plot. @param {string} text */
@@ -82,25 +88,15 @@ export function showPlaceholders(text) {
   for (const each of $$(".nothing:not([data-answered])")) each.textContent = text;
 }
 
-/** The server draws the window again, in as much detail as fits. @param {HTMLElement} frame @param {Json} [window] */
-function zoom(frame, window) {
-  const { [frame.id]: _, ...others } = state.view.zoom ?? {};
-  const all = window ? { ...others, [frame.id]: window } : others;
-  setView({ zoom: Object.keys(all).length ? all : undefined });
-}
-
 /** @param {HTMLElement} frame @param {PlotElement} figure */
 function listen(frame, figure) {
-  figure.on("plotly_relayout", (/** @type {Json} */ changes) => {
-    /** @type {Json} */
-    const window = {};
-    for (const [key, low] of Object.entries(changes)) {
-      if (key.endsWith(".range[0]")) window[key[0]] = [low, changes[key.replace("[0]", "[1]")]];
-    }
-    const whole = Object.values(window).every((span) => span.every(Number.isFinite));
-    if (Object.keys(window).length && whole) zoom(frame, { ...state.view.zoom?.[frame.id], ...window });
-  });
-  figure.on("plotly_doubleclick", () => zoom(frame, undefined));
+  if (!figure.layout.xaxis.fixedrange) listenForZoom(frame.id, figure);
   figure.on("plotly_hover", ({ points: [point] }) => point.data.meta?.rows && highlightRows(() => [point.customdata]));
   figure.on("plotly_unhover", clearHighlight);
+}
+
+/** @param {HTMLElement} frame */
+export function figureSize(frame) {
+  const { clientWidth, clientHeight } = $(".figure", frame);
+  return [clientWidth, clientHeight];
 }

@@ -1,5 +1,5 @@
 // The sweep: asks for one point after another, and applies the one that is clicked.
-import { post, Refusal } from "../api.js";
+import { post, reason } from "../api.js";
 import { $, $$, announce, button } from "../dom.js";
 import { same, withLabelsOf } from "../scenario.js";
 import { setScenario, state, subscribe } from "../state.js";
@@ -40,10 +40,11 @@ async function sweep() {
       show(answer ? `${answer.outcomes.length} of ${answer.total} plans measured…` : "Measuring…");
       answer = await post("ui/sweep", { scenario, outcomes: answer?.outcomes ?? [] }, signal);
       latest = answer;
+      if (answer?.outcomes.length === 1) requestAnimationFrame(() => $("#third").scrollIntoView({ block: "nearest" }));
     }
     status = answer.verdict;
   } catch (error) {
-    status = error instanceof Refusal ? error.message : "The server does not answer. Try again.";
+    status = reason(error);
     if (signal.aborted) status = "Stopped. The points so far can still be applied.";
   }
   running = null;

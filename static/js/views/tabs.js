@@ -29,5 +29,5 @@ export function setUpTabs() {
 export function showTab({ plots, text, measures }) {
   if (measures) $("#measures").replaceChildren(table(measures[0], measures.slice(1)));
   if (text !== null) $("#text").textContent = text;
-  return Promise.all($$("#third .plot").map((frame) => plots[frame.id] && drawPlot(frame, plots[frame.id])));
+  return Promise.all($$("#seen, #classes").map((frame) => plots[frame.id] && drawPlot(frame, plots[frame.id])));
 }

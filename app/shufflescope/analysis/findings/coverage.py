@@ -23,10 +23,9 @@ def validation_leak(measures: Measures) -> Seen | None:
     leaked = common(validated, union([epoch.distinct for stream in measures.run.train for epoch in stream.epochs]))
     if not len(leaked):
         return None
-    message = (
-        f"{len(leaked):,} of the {len(validated):,} validation rows {'is' if len(leaked) == 1 else 'are'} "
-        "also trained on."
-    )
+    over = f"Over {len(measures.epochs):,} epochs, " * (len(measures.epochs) > 1)
+    verb = "is" if len(leaked) == 1 else "are"
+    message = f"{over}{len(leaked):,} of the {count(len(validated), 'row')} validated on {verb} also trained on."
     if len(leaked) == len(validated) > 1:
         message = f"Every one of the {len(validated):,} validation rows is also trained on."
     return Seen(message, rows=everywhere(leaked))
@@ -56,11 +55,7 @@ def replicas_overlap(measures: Measures) -> Seen | None:
         return None
     streams = [b"".join(epoch.rows.tobytes() for epoch in stream.epochs) for stream in run.train]
     if len(set(filter(None, streams))) < sum(map(bool, streams)):
-        message = f"Two replicas get the very same {count(len(shared[worst]), 'row')}, in the same order."
-        if len(run.train) > 2:
-            message = (
-                f"Some replicas get identical batches, and {count(len(shared[worst]), 'row')} reach more than one."
-            )
+        message = f"Replicas get identical batches: {len(shared[worst]):,} of the rows reach more than one replica."
         return Seen(message, rows=shared.__getitem__)
     excuse = "the sampler's padding" if run.asked.pads else run.asked.repeats if run.asked.replacement else None
     reach = "reaches" if len(shared[worst]) == 1 else "reach"
@@ -124,7 +119,7 @@ def rows_repeated(measures: Measures) -> Seen | None:
     comes = "comes" if len(rows) == 1 else "come"
     message = (
         f"{count(len(rows), 'row')} {comes} {'up to ' * int(times.min() < times.max())}{times.max() + 1:,} "
-        "times in one epoch"
+        "times each in one epoch"
     )
     return Seen(
         f"{message}, through {run.asked.repeats}." if run.asked.repeats else f"{message}.",

@@ -2,6 +2,7 @@
 
 from ...engine import execute
 from ...engine.meter import Meter, OverLimit
+from ...engine.options import Options
 from ...scenario import pytorch, tfdata
 from ...scenario.document import Scenario
 from ...scenario.edit import changed
@@ -25,7 +26,7 @@ def without_luck(rules: list[Rule], scenario: Scenario, measures: Measures, work
         if not rules or meter.work + 2 * work > meter.limits.work:
             break
         try:
-            again = Measures(execute(_reseeded(scenario, choice), meter, entropy=choice))
+            again = Measures(execute(_reseeded(scenario, choice), meter, Options(entropy=choice)))
         except OverLimit:
             break
         except ScenarioError:  # these seeds put two unequal batches side by side

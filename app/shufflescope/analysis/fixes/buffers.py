@@ -20,7 +20,7 @@ def full_buffer_fits(case: Case) -> bool:
 
 def enlarge(case: Case, shuffles: list[int]) -> Candidates:
     if shuffles and full_buffer_fits(case) and case.argument(shuffles[-1], "buffer_size") < full_buffer(case):
-        yield f"Use a buffer of {full_buffer(case):,}", case.set(shuffles[-1:], buffer_size=full_buffer(case))
+        yield f"Use a full buffer of {full_buffer(case):,}", case.set(shuffles[-1:], buffer_size=full_buffer(case))
 
 
 def preshuffle(case: Case) -> Candidates:

@@ -4,6 +4,7 @@ from ...scenario.document import Scenario, loader_of
 from ...scenario.pytorch import DistributedSampler
 from ..arrays import NO_INTS
 from ..meter import Meter
+from ..options import Options
 from ..run import Epoch, Reading, Run, Stream
 from ..storage import Storage
 from . import facts, samplers
@@ -12,9 +13,9 @@ from .loader import DataLoader
 MODELLED = "PyTorch 2.13"
 
 
-def execute(scenario: Scenario, meter: Meter, entropy: int) -> Run:
+def execute(scenario: Scenario, meter: Meter, options: Options) -> Run:
     storage = Storage(scenario.data, meter)
-    loaders = [DataLoader(scenario, storage, rank, meter, entropy) for rank in range(scenario.replicas)]
+    loaders = [DataLoader(scenario, storage, rank, meter, options) for rank in range(scenario.replicas)]
     epochs = [_epoch(scenario, loaders, epoch, meter) for epoch in range(scenario.epochs)]
     readings = [Reading(range(epoch, epoch + 1), NO_INTS, finished=1) for epoch in range(scenario.epochs)]
     streams = [Stream("train", rank, list(own), readings) for rank, own in enumerate(zip(*epochs, strict=True))]

@@ -6,6 +6,7 @@ from ...scenario.fields import Operator
 from ...scenario.pytorch import Batcher, IterableShard, ShardingFilter, Shuffler
 from ..items import Items
 from ..meter import CALL, COPY, Meter
+from ..tap import Tap
 from . import shuffler
 
 
@@ -15,6 +16,7 @@ class Place:
     replicas: int
     worker: int
     workers: int  # 1 where the main process loads
+    tap: Tap | None
 
 
 def read(items: Items, stages: list[tuple[int, Operator]], seeds: dict[int, int], place: Place, meter: Meter) -> Items:
@@ -22,7 +24,9 @@ def read(items: Items, stages: list[tuple[int, Operator]], seeds: dict[int, int]
     for index, op in stages:
         meter.charge((CALL + 2 * COPY * len(items.values)) * (1 + len(items.splits)))
         if isinstance(op, Shuffler) and index in seeds:
-            items = items.gather(shuffler.shuffle(len(items), op.buffer_size, seeds[index], meter))
+            drawn = items.gather(shuffler.shuffle(len(items), op.buffer_size, seeds[index], meter))
+            tapped = place.tap and place.tap.operator == index
+            items = place.tap.whole("shuffler", op.buffer_size, items, drawn) if place.tap and tapped else drawn
         elif isinstance(op, Batcher):
             items = items.batch(op.batch_size, op.drop_last)
         elif isinstance(op, ShardingFilter):

@@ -9,6 +9,7 @@ from ...scenario.pytorch import BalancedSampler, RandomSampler, Shuffler
 from ..arrays import Ints
 from ..items import Items
 from ..meter import COPY, SOLVE, Meter
+from ..options import Options
 from ..run import Epoch, merge, one_pass
 from ..storage import Storage
 from . import iterables, samplers
@@ -16,8 +17,8 @@ from .generator import Generator
 
 
 class DataLoader:
-    def __init__(self, scenario: Scenario, storage: Storage, rank: int, meter: Meter, entropy: int) -> None:
-        self._entropy = entropy
+    def __init__(self, scenario: Scenario, storage: Storage, rank: int, meter: Meter, options: Options) -> None:
+        self._entropy, self._tap = options.entropy, None if rank else options.tap
         self._scenario, self._storage, self._rank, self._meter = scenario, storage, rank, meter
         self._settings = loader_of(scenario)
         self._default = self._manual_seed()
@@ -60,7 +61,10 @@ class DataLoader:
 
     def fetch(self, indices: Ints) -> Epoch:
         """Map-style: workers fetch the batches in turn, and change nothing in them."""
-        epoch, workers = self._batches(Items(self._storage.rows_at(indices))), self._settings.num_workers
+        rows, size = Items(self._storage.rows_at(indices)), self._storage.size
+        if self._tap:
+            rows = self._tap.whole("sampler", size, Items(self._storage.rows_at(np.arange(size))), rows)
+        epoch, workers = self._batches(rows), self._settings.num_workers
         return replace(epoch, workers=np.arange(epoch.steps) % workers) if workers else epoch
 
     def iterate(self, shared_seed: int | None) -> Epoch:
@@ -73,7 +77,9 @@ class DataLoader:
         rows = Items(self._storage.rows_at(samplers.sequential(self._storage.size, self._meter)))
         epochs = []
         for worker in range(count or 1):
-            place = iterables.Place(self._rank, self._scenario.replicas, worker, count or 1)
+            place = iterables.Place(
+                self._rank, self._scenario.replicas, worker, count or 1, None if worker else self._tap
+            )
             epoch = self._batches(iterables.read(rows, stages, seeds, place, self._meter))
             epochs.append(replace(epoch, workers=np.full(epoch.steps, worker)) if count else epoch)
         return merge(epochs)

@@ -1,9 +1,12 @@
 """tf.data's order, bit for bit."""
 
+from dataclasses import replace
+
 from ...scenario.document import Scenario, enabled
 from ...scenario.errors import ScenarioError
 from ...scenario.tfdata import Batch, Split, is_endless, is_endless_repeat
 from ..meter import SOLVE, Meter
+from ..options import PLAIN, Options
 from ..run import Run
 from ..storage import Storage
 from . import facts, races
@@ -15,26 +18,29 @@ from .seeds import GlobalSeed
 MODELLED = "TensorFlow 2.22"
 
 
-def execute(scenario: Scenario, meter: Meter, entropy: int) -> Run:
+def execute(scenario: Scenario, meter: Meter, options: Options) -> Run:
     stages = without_noops(enabled(scenario), scenario.replicas)
     storage, endless = Storage(scenario.data, meter), is_endless(op for _, op in stages)
     streams, steps, probed = [], [], False
     for rank in range(scenario.replicas):
         steps.append(scenario.steps_per_epoch)
         if endless and scenario.steps_per_epoch is None:
-            steps[rank] = _steps_without_repeats(stages, start_process(scenario, storage, meter, rank, entropy))
-        loops = _train(scenario, stages, start_process(scenario, storage, meter, rank, entropy), steps[rank])
+            steps[rank] = _steps_without_repeats(
+                stages, start_process(scenario, storage, meter, rank, replace(options, tap=None))
+            )
+        loops = _train(scenario, stages, start_process(scenario, storage, meter, rank, options), steps[rank])
         streams += [loops[0].stream("train", rank), *(each.stream("validation", rank) for each in loops[1:])]
         probed |= any(loop.raced for loop in loops)
     cause = races.unrepeatable(scenario, stages, steps[0] is not None) or (races.KERAS_PROBE if probed else None)
     asked = facts.asked(scenario, stages, endless, sum(len(epoch.rows) for epoch in streams[0].epochs))
     modelled = f"{MODELLED}, Keras 3.16" if scenario.loop == "fit" else MODELLED
-    return Run(storage, streams, asked, modelled, steps, cause)
+    return Run(storage, streams, asked, modelled, steps, cause, facts.caveat(stages))
 
 
-def start_process(scenario: Scenario, storage: Storage, meter: Meter, rank: int, entropy: int = 0) -> Process:
+def start_process(scenario: Scenario, storage: Storage, meter: Meter, rank: int, options: Options = PLAIN) -> Process:
     meter.charge(SOLVE / 4 * (1 + len(scenario.pipeline)))
-    return Process(storage, meter, GlobalSeed(scenario.global_seed, f"{entropy} {rank}"), rank, scenario.replicas)
+    seed = GlobalSeed(scenario.global_seed, f"{options.entropy} {rank}")
+    return Process(storage, meter, seed, rank, scenario.replicas, None if rank else options.tap)
 
 
 def _train(scenario: Scenario, stages: Stages, process: Process, steps: int | None) -> list[ForLoop]:

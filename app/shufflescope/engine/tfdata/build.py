@@ -53,7 +53,8 @@ def build(stages: Stages, process: Process) -> tuple[Dataset, Dataset | None]:
         index, op = left.pop()
         following = left[-1][1] if left else None
         if isinstance(op, Shuffle) and isinstance(following, Repeat):
-            dataset = shuffle_and_repeat(dataset, op, following, left.pop()[0])
+            dataset = shuffle_and_repeat(dataset, op, following, index)
+            left.pop()
         elif isinstance(op, Map) and isinstance(following, Batch):
             dataset = batch(dataset, following, left.pop()[0], fused_with_map=True)
         elif isinstance(op, Split):

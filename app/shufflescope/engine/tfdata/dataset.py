@@ -9,6 +9,7 @@ from ..arrays import Ints
 from ..items import EMPTY, Items
 from ..meter import CALL, Meter
 from ..storage import Storage
+from ..tap import Tap
 from .seeds import GlobalSeed
 
 INFINITE, UNKNOWN = -1, -2  # cardinalities, as in tf.data
@@ -24,9 +25,12 @@ class Process:
     seed: GlobalSeed
     rank: int
     replicas: int
+    tap: Tap | None
 
     @property
     def stride(self) -> int:
+        if self.tap:
+            return self.tap.stride
         return max(self.storage.size, self.storage.data.files) + 1  # the last value is for `unread`
 
 

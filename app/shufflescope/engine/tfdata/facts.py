@@ -4,7 +4,20 @@ from math import inf, prod
 
 from ...scenario.document import Scenario
 from ...scenario.fields import Operator
-from ...scenario.tfdata import Batch, Cache, Interleave, Map, Repeat, Shard, Shuffle, Skip, Split, Take, Unbatch
+from ...scenario.tfdata import (
+    Batch,
+    Cache,
+    Interleave,
+    Map,
+    Repeat,
+    Shard,
+    Shuffle,
+    Skip,
+    Split,
+    Take,
+    Unbatch,
+    is_endless,
+)
 from ..run import Asked, Cause
 from .build import Stages
 
@@ -45,6 +58,13 @@ def asked(scenario: Scenario, stages: Stages, endless: bool, rows_read: int) -> 
         buffer_bytes=held if sized else None,
         endless_epoch=endless and scenario.loop == "fit" and scenario.steps_per_epoch is None,
     )
+
+
+def caveat(stages: Stages) -> str | None:
+    ops = [op for _, op in stages]
+    if any(isinstance(op, Cache) and is_endless(ops[:place]) for place, op in enumerate(ops)):
+        return "A cache after an endless repeat never fills: a real run grows until memory runs out. Put it before."
+    return None
 
 
 def _rows_after(op: Operator, rows: float, per_item: int, replicas: int) -> float:

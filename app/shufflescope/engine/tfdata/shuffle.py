@@ -16,7 +16,7 @@ from .seeds import SeedGenerator
 
 def shuffle(dataset: Dataset, op: Shuffle, index: int) -> Dataset:
     seeds = seed_generator(dataset.process, op)
-    return replace(dataset, open=lambda: _Shuffle(dataset, op.buffer_size, seeds.next_words()))
+    return replace(dataset, open=lambda: _Shuffle(dataset, op.buffer_size, seeds.next_words(), index))
 
 
 def seed_generator(process: Process, op: Shuffle) -> SeedGenerator:
@@ -27,13 +27,17 @@ def seed_generator(process: Process, op: Shuffle) -> SeedGenerator:
 class Queue:
     """The buffer, together with the items that will join it during the next draws."""
 
-    def __init__(self, process: Process, buffer_size: int) -> None:
+    def __init__(self, process: Process, buffer_size: int, index: int) -> None:
         self._meter, self._buffer_size = process.meter, buffer_size
+        self._tap = process.tap if process.tap and process.tap.operator == index else None
+        self._round = self._tap.open("queue", buffer_size) if self._tap else None
         self.items = EMPTY
 
     def extend(self, items: Items) -> None:
         self._meter.hold(len(self.items.values) + len(items.values))
         self.items = concat([self.items, items])
+        if self._round:
+            self._round.arrivals.append(items)
 
     def draw(self, count: int, words: Words) -> Items:
         count = min(count, len(self.items))
@@ -49,14 +53,14 @@ class Queue:
             shuffled = Items(self.items.values.copy())  # the input may be a cache
             swaps.draw(shuffled.values, count, self._buffer_size, words.take)
         drawn, self.items = shuffled.slice(0, count), shuffled.slice(count)
-        return drawn
+        return self._tap.draw(self._round, drawn) if self._tap and self._round else drawn
 
 
 class _Shuffle(Iterator):
-    def __init__(self, dataset: Dataset, buffer_size: int, words: Words) -> None:
+    def __init__(self, dataset: Dataset, buffer_size: int, words: Words, index: int) -> None:
         super().__init__(dataset.process, None)
         self._input, self._buffer_size, self._words = dataset, buffer_size, words
-        self._queue = Queue(dataset.process, buffer_size)
+        self._queue = Queue(dataset.process, buffer_size, index)
 
     def _pull(self, count: int) -> Items:
         self.upstream = self.upstream or self._input.open()  # only now, unlike the other operators

@@ -18,15 +18,15 @@ def shuffle_and_repeat(dataset: Dataset, shuffle: Shuffle, repeat: Repeat, index
     seeds = seed_generator(dataset.process, shuffle)
     return replace(
         dataset,
-        open=lambda: _ShuffleAndRepeat(dataset, shuffle.buffer_size, repeat.count, seeds),
+        open=lambda: _ShuffleAndRepeat(dataset, shuffle.buffer_size, repeat.count, seeds, index),
         cardinality=cardinality(dataset, repeat),
     )
 
 
 class _ShuffleAndRepeat(Repeating):
-    def __init__(self, dataset: Dataset, buffer_size: int, count: int | None, seeds: SeedGenerator) -> None:
+    def __init__(self, dataset: Dataset, buffer_size: int, count: int | None, seeds: SeedGenerator, index: int) -> None:
         super().__init__(dataset, count)
-        self._buffer_size, self._seeds = buffer_size, seeds
+        self._buffer_size, self._seeds, self._index = buffer_size, seeds, index
         self._words = seeds.next_words()
         self._queues: deque[Queue] = deque()
         self._seen_any = False
@@ -64,7 +64,7 @@ class _ShuffleAndRepeat(Repeating):
                 return
             if self.upstream is None:
                 self.start_round()
-                self._queues.append(Queue(self.process, self._buffer_size))
+                self._queues.append(Queue(self.process, self._buffer_size, self._index))
             self._queues[-1].extend(self.read(1 if len(self._queues) > _MOST_QUEUES else wanted - held))
             self._seen_any = self._seen_any or not self.round_is_empty
             if self.count is None and not self._seen_any:

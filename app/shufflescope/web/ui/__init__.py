@@ -6,13 +6,16 @@ from fastapi import APIRouter, Request, Response
 
 from ...scenario.document import from_document, to_document
 from ..work import Job, answer
-from . import findings, sweep, view
+from . import compare, findings, share, sweep, view
 
 _JOBS: dict[str, Job] = {
     "view": view.view,
     "fixes": findings.fixes,
     "rows": findings.rows,
     "sweep": sweep.next_point,
+    "compare": compare.compare,
+    "qr": share.qr,
+    "csv": share.csv,
     "read": lambda document, meter: to_document(from_document(document)),
 }
 

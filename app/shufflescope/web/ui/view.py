@@ -1,7 +1,9 @@
 """All that the page draws for one scenario."""
 
 from ..._result import Finding, finding_document
-from ...analysis.plain import HEADINGS, plain_measures
+from ...analysis.draws import CannotStep, draws
+from ...analysis.findings import Diagnosis
+from ...analysis.plain import HEADINGS, plain_measures, unchecked
 from ...analysis.words import size_text
 from ...engine.meter import Meter
 from ...engine.run import Run
@@ -10,6 +12,7 @@ from ...figures import batches, colours, displacement
 from ...figures.plot import Plot
 from ...figures.seen import times_seen
 from ...figures.shares import class_shares
+from ...figures.steps import steps
 from .asking import ForView
 
 _TEXT_ROWS, _TEXT_LINES, _TEXT_LENGTH = 3_000, 2_000, 40_000
@@ -39,6 +42,8 @@ def view(document: object, meter: Meter) -> object:
         ],
         "text": _batches_as_text(run) if asked.tab == "text" else None,
         "measures": [HEADINGS, *plain_measures(measures)] if asked.tab == "measures" else None,
+        "steps": _steps(diagnosis) if asked.tab == "steps" else None,
+        "unchecked": unchecked(run),
         "held": {index: size_text(size) for index, size in (run.asked.buffer_bytes or {}).items() if size},
         "code": code_out.snippet(diagnosis.scenario),
         "modelled": run.modelled,
@@ -49,6 +54,13 @@ def view(document: object, meter: Meter) -> object:
         "picture": picture,
         "epochs": [epochs.start, epochs.stop, len(run.streams[0].epochs)],
     }
+
+
+def _steps(diagnosis: Diagnosis) -> object:
+    try:
+        return steps(draws(diagnosis.scenario, diagnosis.run, diagnosis.meter), diagnosis.run)
+    except CannotStep as why:
+        return {"why_not": str(why)}
 
 
 def _batches_as_text(run: Run) -> str:

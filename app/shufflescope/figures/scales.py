@@ -1,0 +1,22 @@
+"""Puts figures that stand side by side on the same scales."""
+
+from .plot import Json, Plot
+
+
+def share_scales(plots: list[Plot]) -> None:
+    """In place: each axis gets the range that covers it in all of them, and colours the widest scale."""
+    layouts: list[Json] = [plot.figure["layout"] for plot in plots if plot.figure]
+    for name in {name for layout in layouts for name in layout if name.startswith(("xaxis", "yaxis"))}:
+        axes = [layout[name] for layout in layouts if name in layout]
+        ends = [end for axis in axes for end in axis["range"]]
+        downwards = axes[0]["range"][0] > axes[0]["range"][1]
+        for axis in axes:
+            axis["range"] = sorted([min(ends), max(ends)], reverse=downwards)
+            if max(ends) - min(ends) >= 8:
+                axis.pop("dtick", None)
+    for layout in layouts:
+        for name in layout:
+            if name.startswith(("xaxis", "yaxis")):
+                layout[name]["fixedrange"] = True
+        if "coloraxis" in layout:
+            layout["coloraxis"] = max((each["coloraxis"] for each in layouts), key=lambda axis: axis["cmax"])

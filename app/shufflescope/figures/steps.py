@@ -1,0 +1,118 @@
+"""The frames of the stepping view: where every row stands after each draw, and one sentence on what happened."""
+
+from ..analysis.draws import Draw, Draws, Item
+from ..analysis.words import count
+from ..engine.run import Run
+from .plot import VIRIDIS, Json
+
+_SHOWN_INPUT, _SHOWN_OUTPUT = 14, 8
+
+
+class _Frames:
+    def __init__(self, draws: Draws, run: Run) -> None:
+        self.draws, self.run = draws, run
+        self.frames: list[Json] = []
+        self.chips: dict[tuple[int, int, int], int] = {}  # by round, key and copy
+        self.filling: list[int] = []
+        self.output: list[list[int]] = []
+        self.place = (0, 0)  # the epoch and step being filled
+        self.last_of_step = {place: serial for serial, place in sorted(draws.places.items())}
+
+    def chip(self, draw: Draw, item: Item, copy: int = -1) -> list[int]:
+        return [self.chips.setdefault((draw.round, key, copy), len(self.chips)) for key in item]
+
+    def name(self, item: Item) -> str:
+        ids = [str(key % self.draws.stride + self.run.storage.data.start) for key in item]
+        return f"row {ids[0]}" if len(ids) == 1 else f"the batch [{' '.join(ids[:6])}{' …' * (len(ids) > 6)}]"
+
+    def add(self, draw: Draw, waiting: list[Item], buffer: list[Item], drawn: list[int], sentence: str) -> None:
+        self.frames.append(
+            {
+                "input": [self.chip(draw, item) for item in waiting[:_SHOWN_INPUT]],
+                "more": len(waiting) > _SHOWN_INPUT,
+                "buffer": [self.chip(draw, item) for item in buffer],
+                "draw": [drawn] if drawn else [],
+                "batch": [[chip] for chip in self.filling],
+                "output": self.output[-_SHOWN_OUTPUT:],
+                "epoch": self.place[0] + 1,
+                "sentence": sentence[0].upper() + sentence[1:],
+            }
+        )
+
+    def step(self, draw: Draw) -> None:
+        if not self.frames and draw.kind != "sampler":
+            self.add(draw, draw.before + draw.waiting, [], [], "The rows wait in the input, and the buffer is empty.")
+        if draw.opens:
+            self.add(draw, draw.waiting, draw.before, [], self.opening(draw))
+        # Drawn with replacement, a row stays where it is and a copy of it moves on.
+        drawn = self.chip(draw, draw.item, draw.serial if self.run.asked.repeats else -1)
+        place = self.draws.places.get(draw.serial)
+        if place and place[0] != self.place[0]:
+            self.output = []
+        self.place = place or self.place
+        self.add(draw, draw.left, draw.after, drawn, f"{self.drawing(draw)}; {self.fate(draw, place)}.")
+        for serial, chip in enumerate(drawn, start=draw.serial):
+            if own := self.draws.places.get(serial):
+                self.filling = [*self.filling, chip]
+                if self.last_of_step[own] == serial:
+                    self.output, self.filling = [*self.output, self.filling], []
+
+    def opening(self, draw: Draw) -> str:
+        held = count(
+            len(draw.before), "row" if len(draw.item) == 1 else "batch", "" if len(draw.item) == 1 else "batches"
+        )
+        if draw.kind != "sampler":
+            return f"{'The input starts over, and the' if draw.round else 'The'} buffer fills with {held}."
+        how = "draws each one afresh" if self.run.asked.replacement else "puts them in an order"
+        return f"An epoch begins: the sampler has all {held} to choose from, and {how}."
+
+    def drawing(self, draw: Draw) -> str:
+        name = self.name(draw.item)
+        if draw.kind == "sampler":
+            return f"the sampler yields {name}"
+        if draw.kind == "shuffler" and draw.joined:
+            return f"{self.name(draw.joined)} takes the place of {name}, drawn out of {len(draw.before)}"
+        joins = f"{self.name(draw.joined)} joins the back, then " if draw.joined else ""
+        moves = f", and {self.name(draw.moved)} fills the gap" if draw.moved else ""
+        return f"{joins}{name} is drawn out of {len(draw.before)}{moves}"
+
+    def fate(self, draw: Draw, place: tuple[int, int] | None) -> str:
+        subject = f"{self.name(draw.item) if len(draw.item) == 1 else 'it'}"
+        if place:
+            return f"{subject} goes to {'batch' if self.run.asked.batch_rows else 'step'} {place[1] + 1}"
+        return (
+            f"{subject} goes to validation"
+            if draw.serial in self.draws.validated
+            else f"{subject} is not delivered here"
+        )
+
+
+def steps(draws: Draws, run: Run) -> Json:
+    if not draws.draws:
+        return {"why_not": "The shuffle gets nothing to draw from."}
+    frames = _Frames(draws, run)
+    for draw in draws.draws:
+        frames.step(draw)
+    last = draws.draws[-1]
+    frames.add(
+        last,
+        last.left,
+        last.after,
+        [],
+        "The run goes on; only its start is shown." if draws.cut else "That was the last draw.",
+    )
+    rows = [key % draws.stride for _, key, _ in frames.chips]
+    shades = [row * len(VIRIDIS) // run.storage.size for row in rows]
+    chips = [
+        [row + run.storage.data.start, VIRIDIS[shade], "#000" if shade > 4 else "#fff"]
+        for row, shade in zip(rows, shades, strict=True)
+    ]
+    whose = ["replica 0"] * (len(run.train) > 1) + ["worker 0"] * (
+        last.kind == "shuffler" and run.train[0].epochs[0].workers is not None
+    )
+    return {
+        "frames": frames.frames,
+        "chips": chips,
+        "holder": "Sampler" if last.kind == "sampler" else "Buffer",
+        "note": f"These are the draws of {', '.join(whose)}." if whose else "",
+    }

@@ -1,0 +1,68 @@
+"""The figures of a run that a lesson's text and claims may name. docs/teaching.md lists them."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ..analysis.findings import Diagnosis
+from ..analysis.positions import seen_so_far
+from ..analysis.words import amount, size_text
+from ..engine.arrays import common, union
+from ..engine.run import Epoch
+
+Value = int | float | str | list[str] | None
+
+
+def _epochs(run: Diagnosis) -> list[Epoch]:
+    return [epoch for stream in run.run.train for epoch in stream.epochs]
+
+
+def _batch(run: Diagnosis, epoch: int) -> str | None:
+    epochs = run.run.train[0].epochs
+    if epoch >= len(epochs) or not epochs[epoch].steps:
+        return None
+    ids = epochs[epoch].rows[: epochs[epoch].splits[1]] + run.scenario.data.start
+    return " ".join(map(str, ids[:6])) + " …" * (len(ids) > 6)
+
+
+def _seen_gap(run: Diagnosis) -> int:
+    least, most = seen_so_far(run.run)
+    return int((most - least).max())
+
+
+def _classes(run: Diagnosis, which: int) -> float | None:
+    return None if run.measures.class_mix is None else run.measures.classes_per_batch(run.measures.chance)[which]
+
+
+FACTS: dict[str, Callable[[Diagnosis], Value]] = {
+    "rows": lambda run: run.scenario.data.size,
+    "steps": lambda run: _epochs(run)[0].steps,
+    "delivered": lambda run: len(run.run.merged[0].rows),
+    "distinct": lambda run: len(run.run.merged[0].distinct),
+    "smallest_batch": lambda run: min(int(epoch.sizes.min()) for epoch in _epochs(run) if epoch.steps),
+    "first_batch": lambda run: _batch(run, 0),
+    "second_epochs_first_batch": lambda run: _batch(run, 1),
+    "earliest": lambda run: -min(int(each.displacement.min(initial=0)) for each in run.measures.moves),
+    "latest": lambda run: max(int(each.displacement.max(initial=0)) for each in run.measures.moves),
+    "seen_gap": _seen_gap,
+    "classes_per_batch": lambda run: _classes(run, 0),
+    "classes_if_shuffled": lambda run: _classes(run, 1),
+    "class_drift": lambda run: run.measures.class_drift,
+    "epoch_correlation": lambda run: run.measures.epoch_correlation,
+    "mean_displacement": lambda run: run.measures.mean_displacement,
+    "memory": lambda run: run.measures.buffer_bytes,
+    "validated": lambda run: len(run.measures.validated),
+    "leaked": lambda run: len(common(run.measures.validated, union([epoch.distinct for epoch in _epochs(run)]))),
+    "problems": lambda run: run.problems,
+}
+
+
+def spell(name: str, value: Value) -> str:
+    if isinstance(value, list):
+        return ", ".join(value) or "none"
+    if isinstance(value, str):
+        return value
+    assert value is not None
+    if name == "memory":
+        return size_text(value)
+    return f"{np.round(value, 2) + 0.0:.2f}" if name in ("class_drift", "epoch_correlation") else amount(value)

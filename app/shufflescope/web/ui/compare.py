@@ -1,0 +1,76 @@
+"""Several pipelines side by side: the pinned one and the current one, or the six orders."""
+
+from dataclasses import replace
+from typing import Any
+
+from ...analysis.findings import Diagnosis
+from ...analysis.plain import plain_measures
+from ...analysis.variants import on_equal_terms, six_orders
+from ...engine.meter import Meter
+from ...exchange import code_out
+from ...figures import batches, colours, displacement
+from ...figures.plot import Window
+from ...figures.scales import share_scales
+from ...scenario.document import from_document
+from .asking import ForView
+from .findings import without_labels
+
+
+class ForComparison(ForView):
+    pinned: dict[str, Any] | None = None  # without it, the six orders
+
+
+def compare(document: object, meter: Meter) -> object:
+    asked = ForComparison.parse(document)
+    current = from_document(asked.scenario)
+    if asked.pinned is None:
+        scenarios = six_orders(current)
+        titles = [", ".join(op.op for op in each.pipeline) for each in scenarios]
+    else:
+        pinned = from_document(asked.pinned | {"data": current.data, "epochs": current.epochs})
+        scenarios, titles = [on_equal_terms(pinned, current), current], ["Pinned", "Now"]
+    sides = [Diagnosis(scenario, meter) for scenario in scenarios]
+
+    available = [colours.colourings(side.run) for side in sides]
+    wishes = [colours.choose(side.measures, own, asked.colour).name for side, own in zip(sides, available, strict=True)]
+    colour = next((name for name in sorted(wishes, key="id".__eq__) if all(name in own for own in available)), "id")
+    epochs = min((batches.epochs_in_view(side.run, 0, asked.size[0]) for side in sides), key=len)
+    plots = {
+        "batches": [
+            batches.batches(side.run, own[colour], epochs, asked.size, Window(), among=len(sides))
+            for side, own in zip(sides, available, strict=True)
+        ]
+    }
+    if asked.pinned is not None:
+        picture = displacement.choose(sides[-1].measures, asked.picture)
+        plots["displacement"] = [displacement.displacement(side.measures, picture, Window()) for side in sides]
+    for row in plots.values():
+        share_scales(row)
+
+    measures = [{name: value for name, value, _, _ in plain_measures(side.measures)} for side in sides]
+    findings = [{each.rule.code: each.seen for each in side.found} for side in sides]
+    return {
+        "sides": [
+            {
+                "title": title,
+                "code": code_out.snippet(side.scenario),
+                "scenario": without_labels(side.scenario),
+                "problems": [each.seen.message for each in side.found if each.seen.problem],
+                "plots": [
+                    vars(replace(row[index], reduced=row[index].reduced.partition(" Drag")[0]))
+                    for row in plots.values()
+                ],
+            }
+            for index, (title, side) in enumerate(zip(titles, sides, strict=True))
+        ],
+        "differences": [
+            *(
+                [name, *(own.get(name, "–") for own in measures)]
+                for name in {key: 0 for own in measures for key in own}
+            ),
+            *(
+                [code, *("–" if code not in own else "problem" if own[code].problem else "note" for own in findings)]
+                for code in {key: 0 for own in findings for key in own}
+            ),
+        ],
+    }

@@ -1,0 +1,57 @@
+// The Share dialog: the link, its QR code, and how it should open.
+import { fragment, LONGEST_LINK } from "../address.js";
+import { post, reason } from "../api.js";
+import { $, $$, openDialog } from "../dom.js";
+import { state } from "../state.js";
+import { copyOnClick, saveScenario } from "./files.js";
+
+const LOCAL =
+  "This address works on this computer only. For a room, start with --host 0.0.0.0 and open the computer's network address.";
+
+/** @param {View} changes */
+export function linkTo(changes) {
+  return location.href.split("#")[0] + fragment(state.scenario, { ...state.view, other: undefined, ...changes });
+}
+
+/** @param {string} selector */
+function boxes(selector) {
+  return /** @type {HTMLInputElement[]} */ ($$(`${selector} input`));
+}
+
+async function show() {
+  const [present, embed] = boxes("#share-modes").map((box) => (box.checked ? 1 : undefined));
+  const hide = boxes("#share-hide").flatMap((box) => (box.checked ? box.name : []));
+  const link = linkTo({ present, embed, hide: hide.join(",") || undefined, guess: undefined });
+  const fits = link.length <= LONGEST_LINK;
+  const text = embed
+    ? `<iframe src="${link.replaceAll("&", "&amp;")}" title="Shufflescope" width="100%" height="720"></iframe>`
+    : link;
+  $("#link").textContent = fits ? text : "";
+  $("#share-link").hidden = !fits;
+  $("#share-file").hidden = fits;
+  const notes = [/^(localhost|127\.|\[::1])/.test(location.hostname) && fits ? LOCAL : ""];
+  const code =
+    fits &&
+    !embed &&
+    (await post("ui/qr", link).catch((error) => {
+      notes.push(reason(error));
+    }));
+  if (fits && $("#link").textContent !== text) return; // the options changed meanwhile
+  if (!fits) notes.push("This scenario is too large for a link. Share its file instead.");
+  $("#share-note").textContent = notes.join(" ");
+  $("#qr").toggleAttribute("hidden", !code);
+  if (!code) return;
+  $("#qr").setAttribute("viewBox", `-4 -4 ${code.width + 8} ${code.width + 8}`);
+  $("#qr path").setAttribute("d", code.path);
+}
+
+export function setUpShare() {
+  copyOnClick($("#copy-link"), $("#link"));
+  $("#share-file").onclick = saveScenario;
+  $("#share-dialog").onchange = show;
+  $("#share").onclick = () => {
+    for (const box of boxes("#share-hide")) box.checked = !!state.view.hide?.split(",").includes(box.name);
+    openDialog("share");
+    show();
+  };
+}

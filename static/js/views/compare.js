@@ -1,0 +1,80 @@
+// Pin and compare, and the six orders side by side.
+import { newestOnly, post, reason } from "../api.js";
+import { $, $$, button, el } from "../dom.js";
+import { withLabelsOf, withValue } from "../scenario.js";
+import { setScenario, setView, state } from "../state.js";
+import { drawPlot, figureSize } from "./plot.js";
+import { table } from "./table.js";
+
+const WORDS = {
+  none: "Pin this pipeline, then change it, and see both. Or lay out every order of shuffle, batch and repeat.",
+  pinned: "Both run on the current data, epochs and seeds, and are drawn on the same scales.",
+  six: "Each order of shuffle, batch and repeat in tf.data, on the current data and the same scales.",
+};
+
+export function setUpCompare() {
+  $("#pin").onclick = () => setView({ pinned: withValue(state.scenario, ["data"], undefined), six: undefined });
+  $("#unpin").onclick = () => setView({ pinned: undefined });
+  $("#six").onclick = () => setView({ six: state.view.six ? undefined : 1 });
+  for (const event of ["refreshed", "themed"]) addEventListener(event, update);
+}
+
+/** @param {number} count @param {number} plots In each. */
+function layOut(count, plots) {
+  if ($$("#sides > div").length === count) return;
+  for (const figure of $$("#sides .figure")) if ("data" in figure) Plotly.purge(figure);
+  const template = /** @type {HTMLTemplateElement} */ ($("#side-plot"));
+  const frame = () => {
+    const copy = $(".plot", /** @type {DocumentFragment} */ (template.content.cloneNode(true)));
+    for (const each of [copy, $("h2", copy)]) each.removeAttribute("id");
+    copy.removeAttribute("aria-labelledby");
+    return copy;
+  };
+  const side = () => el("div", {}, el("div", { className: "about" }), ...Array.from({ length: plots }, frame));
+  $("#sides").replaceChildren(...Array.from({ length: count }, side));
+}
+
+const update = newestOnly(async () => {
+  const { tab, six, pinned, colour, picture } = state.view;
+  if (tab !== "compare") return;
+  const mode = six ? "six" : pinned ? "pinned" : "none";
+  $("#six").setAttribute("aria-pressed", String(!!six));
+  $("#unpin").hidden = mode !== "pinned";
+  $("#compare-status").textContent = WORDS[mode];
+  layOut({ six: 6, pinned: 2, none: 0 }[mode], six ? 1 : 2);
+  if (mode !== "pinned") $("#differences").replaceChildren();
+  if (mode === "none") return;
+  const { scenario } = state;
+  try {
+    const asked = { scenario, pinned: six ? null : pinned, colour, picture, size: figureSize($("#sides .plot")) };
+    const { sides, differences } = await post("ui/compare", asked);
+    await Promise.all($$("#sides > div").map((element, index) => showSide(element, sides[index], scenario)));
+    if (!six) showDifferences(differences);
+  } catch (error) {
+    $("#compare-status").textContent = reason(error);
+  }
+});
+
+/** @param {HTMLElement} element @param {Side} side @param {Scenario} current */
+function showSide(element, { title, code, scenario, problems, plots }, current) {
+  const use = () => setScenario(withLabelsOf(current, scenario));
+  const adopt = title !== "Now" && button("Use this", use, { className: "small", "aria-label": `Use ${title}` });
+  const verdicts = problems.map((text) => el("p", { className: "bad" }, `Problem: ${text}`));
+  $(".about", element).replaceChildren(
+    el("div", { className: "row" }, el("h2", { className: "spacer" }, title), adopt),
+    el("code", {}, code),
+    ...(verdicts.length ? verdicts : [el("p", { className: "good" }, "No problems found.")]),
+  );
+  return Promise.all($$(".plot", element).map((frame, index) => drawPlot(frame, plots[index])));
+}
+
+/** @param {string[][]} differences */
+function showDifferences(differences) {
+  const lines = differences.map(([name, pinned, now]) => [
+    name,
+    pinned,
+    now,
+    pinned === now ? "same" : el("strong", {}, "differs"),
+  ]);
+  $("#differences").replaceChildren(table(["Measure or finding", "Pinned", "Now", "Change"], lines));
+}

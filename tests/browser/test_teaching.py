@@ -1,0 +1,133 @@
+import csv
+import io
+
+import pytest
+import segno
+from PIL import Image
+from playwright.sync_api import expect
+
+from shufflescope.lessons.library import load_library
+from tests.support.page import PHONE, batches_shown, enter, lines_of, operators, pick, press, settle
+from tests.support.scenarios import OPENING, OPENING_EPOCHS, batch, tf
+
+LESSONS = load_library().builtin
+
+
+def test_walking_every_lesson_on_a_phone(visit):
+    page = visit(path="lessons", state=None, **PHONE)
+    page.get_by_role("link", name=LESSONS[0].source.title).tap()
+    for lesson in LESSONS:
+        expect(page.locator("#lesson-title")).to_have_text(lesson.source.title)
+        settle(page)
+        for hidden in ("#answer", "#batches", "#findings"):
+            expect(page.locator(hidden)).to_be_hidden()
+        page.locator("#predictions button").nth(lesson.source.answer - 1).tap()
+        expect(page.locator("#answer")).to_contain_text(f"Right. {lesson.page['explanation']}")
+        expect(page.locator("#batches .hm image").first).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+        page.locator("#answer a").tap()
+    expect(page.get_by_role("heading", name="Lessons")).to_be_visible()
+
+
+def test_a_wrong_prediction_a_variant_and_a_reload(visit):
+    page = visit(path="lessons/set-epoch")
+    press(page, "PyTorch raises an error")
+    expect(page.locator("#verdict")).to_contain_text("Not quite")
+    press(page, "With set_epoch")
+    page.reload()
+    expect(page.locator("#findings")).to_contain_text("No problems found")
+
+
+def station(page, name):
+    return [int(text) for text in page.locator(f"#station-{name} .chip").all_text_contents()]
+
+
+@pytest.mark.parametrize(("motion", "moves"), [("no-preference", True), ("reduce", False)])
+def test_stepping_through(visit, motion, moves):
+    page = visit(OPENING, "&tab=steps", reduced_motion=motion)
+    assert station(page, "input") == list(range(1, 14))
+    page.get_by_role("button", name="Next draw").focus()
+    for _ in range(7):
+        page.keyboard.press("ArrowRight")
+    assert [station(page, name) for name in ("output", "batch", "draw")] == [[9, 13, 10, 12], [5], [3]]
+    animations = "() => { document.querySelector('#step-back').click(); return document.getAnimations().length }"
+    assert bool(page.evaluate(animations)) == moves
+    assert station(page, "draw") == [5]
+    page.get_by_role("slider", name="Draw").fill("2")
+    expect(page.locator("#step-sentence")).to_contain_text("Row 9 is drawn")
+    press(page, "Play")
+    expect(page.locator("#step-sentence")).to_contain_text("Row 10 is drawn")
+    press(page, "Pause")
+
+
+def side_by_side(page):
+    return page.locator("#sides .plot:first-of-type .figure").evaluate_all(
+        "all => all.map(({data, layout}) => ({data, layout}))"
+    )
+
+
+def test_pin_and_compare(visit):
+    page = visit(OPENING, "&tab=compare")
+    press(page, "Pin this pipeline")
+    enter(page, "Batch size as a number", 5)
+    expect(page.get_by_role("row", name="short-batch")).to_have_text("short-batchproblemnotediffers")
+    pinned, now = side_by_side(page)
+    assert lines_of(pinned["data"]) == OPENING_EPOCHS
+    assert lines_of(now["data"])[0][0] == [9, 13, 10, 12, 5]
+    assert all(pinned["layout"][axis]["range"] == now["layout"][axis]["range"] for axis in ("xaxis", "yaxis"))
+
+
+def test_all_six_orders(visit):
+    page = visit(OPENING, "&tab=compare")
+    press(page, "All six orders")
+    expect(page.locator("#sides .about h2")).to_have_count(6)
+    expect(page.locator("#sides .about", has_text="No problems").locator("h2")).to_have_text("shuffle, repeat, batch")
+    press(page, "Use repeat, batch, shuffle")
+    assert operators(page) == ["repeat", "batch", "shuffle"]
+
+
+def test_a_shared_link_has_its_qr_code_and_hides_what_was_chosen(visit):
+    page = visit()
+    press(page, "Share")
+    page.get_by_label("In large type").check()
+    with page.expect_response(lambda reply: "hide" in (reply.request.post_data or "")):
+        page.get_by_label("findings", exact=True).check()
+    link = page.locator("#link").text_content()
+    modules = sum(map(sum, segno.make_qr(link, error="l").matrix))
+    page.wait_for_function(
+        "count => document.querySelector('#qr path').getAttribute('d').split('M').length - 1 === count", arg=modules
+    )
+    other = visit(path="#" + link.partition("#")[2])
+    expect(other.locator("#findings")).to_be_hidden()
+    expect(other.locator("body")).to_have_css("font-size", "18.2px")
+    assert batches_shown(other) == OPENING_EPOCHS
+
+
+def test_embed_mode_fits_a_frame(visit):
+    page = visit(OPENING, "&embed=1&hide=data,pipeline,training", viewport={"width": 640, "height": 600})
+    expect(page.locator(".top")).to_be_hidden()
+    expect(page.locator("#batches")).to_be_in_viewport(ratio=1)
+    assert "embed" not in page.get_by_role("link", name="Open in Shufflescope").get_attribute("href")
+
+
+def saved(page, act):
+    with page.expect_download() as download:
+        act()
+    return download.value.path().read_bytes()
+
+
+@pytest.mark.parametrize("plot", ["batches", "displacement", "histogram", "seen"])
+def test_a_plot_saves_as_png_and_svg(visit, plot):
+    page = visit(OPENING, "&tab=seen")
+    png, svg = (saved(page, lambda kind=kind: pick(page, plot, f"Save as {kind}")) for kind in ("PNG", "SVG"))
+    assert Image.open(io.BytesIO(png)).height == 960
+    assert page.locator(f"#{plot} h2").text_content() in svg.decode()
+
+
+def test_batches_save_as_csv_and_labels_stay_text(visit):
+    page = visit(tf({"size": 2, "labels": {"values": ["=1+1", 'a,"b"']}}, batch(2), epochs=1))
+    lines = csv.reader(saved(page, lambda: pick(page, "more", "Batches as CSV")).decode("utf-8-sig").splitlines())
+    assert list(lines)[1:] == [
+        ["train", "0", "1", "1", "1", "0", "1", "'=1+1"],
+        ["train", "0", "1", "1", "2", "1", "1", 'a,"b"'],
+    ]

@@ -1,0 +1,77 @@
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.frameworks import random_pytorch, random_tfdata
+from tests.support.scenarios import OPENING, OPENING_EPOCHS, batch, epochs, op, repeat, shuffle, tf, torch
+
+
+def steps(client, scenario):
+    return client.post("/ui/view", json={"scenario": scenario, "tab": "steps"}).raise_for_status().json()["steps"]
+
+
+def ids(answer, frame, station):
+    return [[answer["chips"][chip][0] for chip in item] for item in frame[station]]
+
+
+def outputs(answer):
+    """Each epoch's output, as it stands in the last frame of that epoch that has a draw, plus the closing frame."""
+    return {frame["epoch"]: ids(answer, frame, "output") for frame in answer["frames"]}
+
+
+def test_the_draws_are_tensorflows(client):
+    answer = steps(client, OPENING)
+    drawn = [item[0] for frame in answer["frames"] for item in ids(answer, frame, "draw")]
+    assert drawn == [row for epoch in OPENING_EPOCHS for step in epoch for row in step]
+    assert list(outputs(answer).values()) == OPENING_EPOCHS
+    assert (
+        answer["frames"][2]["sentence"] == "Row 9 is drawn out of 13, and row 1 fills the gap; row 9 goes to batch 1."
+    )
+
+
+@pytest.mark.parametrize(
+    "scenario",
+    [
+        tf(12, shuffle(3), repeat(), batch(5), epochs=1),
+        tf(6, repeat(), shuffle(4), batch(4), epochs=1),
+        tf(12, batch(3), shuffle(2), epochs=1),
+        tf(13, shuffle(5), op("shard"), batch(3, drop_remainder=True), replicas=2, epochs=1),
+        torch(10, op("shuffle", buffer_size=4), dataset="datapipe", batch_size=3, epochs=1),
+        torch(10, batch_size=3, shuffle=True, epochs=1),
+        torch(10, batch_size=2, replicas=2, sampler={"kind": "distributed"}, epochs=1),
+        torch(4, batch_size=3, sampler={"kind": "random", "replacement": True, "num_samples": 9}, epochs=1),
+    ],
+)
+def test_the_last_frame_holds_the_runs_batches(client, scenario):
+    assert outputs(steps(client, scenario))[1] == epochs(scenario)[0]
+
+
+@settings(max_examples=150)
+@given(st.integers(0, 10**6), st.sampled_from([random_tfdata.full, random_pytorch.loader]))
+def test_a_row_is_never_in_two_places(client, seed, draw):
+    scenario = draw(random.Random(seed))
+    scenario["data"]["size"] = len(scenario["data"].get("labels", {}).get("values", [])) or min(
+        scenario["data"]["size"], 24
+    )
+    reply = client.post("/ui/view", json={"scenario": scenario, "tab": "steps"})
+    assert reply.status_code in (200, 422)
+    for frame in reply.json().get("steps", {}).get("frames", []):
+        chips = [
+            chip for name in ("input", "buffer", "draw", "batch", "output") for item in frame[name] for chip in item
+        ]
+        assert len(chips) == len(set(chips))
+
+
+@pytest.mark.parametrize(
+    ("scenario", "words"),
+    [
+        (tf(101, shuffle(4)), "too large"),
+        (tf(20, repeat(), shuffle(500)), "too large"),
+        (tf(5), "Nothing shuffles"),
+        (tf({"size": 8, "files": 4}, shuffle(4), op("interleave", cycle_length=2)), "Only the files"),
+    ],
+)
+def test_it_says_where_it_cannot_step(client, scenario, words):
+    assert words in steps(client, scenario)["why_not"]
