@@ -54,3 +54,25 @@ def test_a_port_in_use_gets_one_line(url):
     assert done.returncode == 1
     assert done.stderr.startswith(f"Port {port} is in use.")
     assert done.stderr.count("\n") == 1
+
+
+def test_check_reads_a_script_and_notes_by_line(tmp_path):
+    (tmp_path / "train.py").write_text("ds = tf.data.Dataset.range(13)\nds.shuffle(9)\nds = ds.batch(4)\n")
+    done = cli("check", tmp_path / "train.py")
+    assert done.returncode == 1
+    assert "train.py:2: The result of this line is thrown away" in done.stderr
+
+
+def test_labels_give_classes_and_size(tmp_path):
+    (tmp_path / "labels.csv").write_text("a;b\n" + "x;cat\n" * 150 + "x;dog\n" * 150)
+    done = cli("check", "-", "--json", "--labels", tmp_path / "labels.csv", "--column", "b", given="ds = ds.batch(10)")
+    assert "Read 300 rows in 2 classes" in done.stderr
+    assert json.loads(done.stdout)["findings"][0]["code"] == "poor-class-mix"
+
+
+def test_check_holds_a_log_against_a_scenario(tmp_path):
+    (tmp_path / "run.log").write_text("[0 1 2]\n")
+    assert cli("check", "--logged", tmp_path / "run.log").returncode == 0
+    done = cli("check", "-", "--logged", tmp_path / "run.log", given=OPENING)
+    assert done.returncode == 1
+    assert "They first part at epoch 1, step 1" in done.stdout

@@ -10,6 +10,9 @@ from .analysis.report import Metrics
 from .engine.arrays import Ints
 from .engine.items import Items
 from .engine.meter import Meter
+from .exchange.link import link
+from .figures import batches, colours, displacement, notebook
+from .figures.plot import Window
 from .scenario.document import Scenario, to_document
 from .scenario.limits import Limits
 
@@ -86,6 +89,40 @@ class Result:
     def findings(self) -> list[Finding]:
         search = Search(self._diagnosis) if self._fixes else None
         return [Finding(found, search) for found in self._diagnosis.found]
+
+    def heatmaps(self, colour: str | None = None, first_epoch: int = 0) -> Any:
+        """The batches of up to six epochs as a Plotly figure, coloured by "id", "class", "pass", "file" or "worker"."""
+        run = self._diagnosis.run
+        available = colours.colourings(run)
+        _one_of("colour", colour, list(available))
+        colouring = colours.choose(self._diagnosis.measures, available, colour)
+        epochs = batches.epochs_in_view(run, first_epoch, notebook.SIZE[0])
+        return notebook.standalone(batches.batches(run, colouring, epochs, notebook.SIZE, Window()))
+
+    def displacement(self, picture: str | None = None) -> Any:
+        """A Plotly figure: "positions", "displacement", "epochs" or "histogram"."""
+        _one_of("picture", picture, [*displacement.PICTURES, "histogram"])
+        measures = self._diagnosis.measures
+        if picture == "histogram":
+            return notebook.standalone(displacement.histogram(measures))
+        return notebook.standalone(
+            displacement.displacement(measures, displacement.choose(measures, picture), Window())
+        )
+
+    def link(self, server: str = "http://127.0.0.1:8000") -> str:
+        """The address of this scenario in the page."""
+        return link(self._diagnosis.scenario, server)
+
+    def _repr_html_(self) -> str:
+        return notebook.findings_html(self._diagnosis)
+
+    def __repr__(self) -> str:
+        return f"<Result of {self.modelled}: {', '.join(self._diagnosis.problems) or 'no problems'}>"
+
+
+def _one_of(name: str, value: str | None, choices: list[str]) -> None:
+    if value is not None and value not in choices:
+        raise ValueError(f"There is no {name} {value!r} for this run. Use one of: {', '.join(choices)}.")
 
 
 def simulate(scenario: Scenario) -> Result:

@@ -30,8 +30,8 @@ function viewOf(given) {
   /** @param {string | undefined} text */
   const positive = (text) => (/^[1-9]\d{0,8}$/.test(text ?? "") ? Number(text) : undefined);
   return Object.fromEntries([
-    ...["colour", "picture", "tab", "hide"].map((name) => [name, given.get(name)]),
-    ...["epoch", "six", "guess", "present", "embed"].map((name) => [name, positive(given.get(name))]),
+    ...["colour", "picture", "tab", "hide", "log"].map((name) => [name, given.get(name)]),
+    ...["epoch", "six", "guess", "present", "embed", "beside"].map((name) => [name, positive(given.get(name))]),
     ...["zoom", "other", "pinned"].map((name) => [name, jsonOrNothing(given.get(name))]),
   ]);
 }

@@ -1,5 +1,6 @@
 // Starts the page. An edit changes the state; the editor, the address and the views follow it.
 import { followAddress } from "./address.js";
+import { setUpBringing } from "./bring/index.js";
 import { setUpEditor } from "./editor/index.js";
 import { followState } from "./refresh.js";
 import { setUpExamples } from "./shell/examples.js";
@@ -21,6 +22,7 @@ setUpFiles();
 setUpUndo();
 setUpRoom();
 setUpShare();
+setUpBringing();
 setUpLesson();
 setUpEditor();
 setUpViews();

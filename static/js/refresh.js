@@ -4,7 +4,7 @@ import { opening } from "./config.js";
 import { $ } from "./dom.js";
 import { showErrors } from "./editor/errors.js";
 import { hideNotice, showNotice } from "./shell/notice.js";
-import { canUndo, loadScenario, state, subscribe, undo } from "./state.js";
+import { canUndo, loadScenario, state, subject, subscribe, undo } from "./state.js";
 import { showViews } from "./views/index.js";
 import { figureSize, showPlaceholders } from "./views/plot.js";
 
@@ -21,20 +21,20 @@ function request() {
     tab,
     epoch,
     zoom,
-    scenario: state.scenario,
+    ...subject(),
     size: figureSize($("#batches")),
   });
 }
 
 const update = newestOnly(async () => {
   clearTimeout(retry);
-  const [asked, scenario] = [request(), state.scenario];
+  const [asked, about] = [request(), subject()];
   let outcome = "ready";
   try {
     if (shown?.asked !== asked) shown = { asked, answer: await post("ui/view", new Blob([asked])) };
     showErrors([]);
     hideNotice("server", "refused");
-    await showViews(shown.answer, scenario);
+    await showViews(shown.answer, about);
   } catch (error) {
     outcome = "refused";
     if (error instanceof Refusal) refused(error);

@@ -57,6 +57,11 @@ export function setValue(path, value, change = "done") {
   setScenario(withValue(state.scenario, path, value), change);
 }
 
+/** What the plots and findings are about: the scenario, or a log. @returns {Subject} */
+export function subject() {
+  return { scenario: state.scenario, log: state.view.log, beside: !!state.view.beside };
+}
+
 /** @param {View} changes */
 export function setView(changes) {
   state.view = { ...state.view, ...changes };

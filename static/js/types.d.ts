@@ -23,6 +23,8 @@ interface View {
   /** The scenario to compare with, without its data. */
   pinned?: Json;
   six?: number;
+  log?: string;
+  beside?: number;
   /** The student's prediction in a lesson, from 1. */
   guess?: number;
   present?: number;
@@ -30,6 +32,12 @@ interface View {
   /** Names of parts, with commas between. */
   hide?: string;
   zoom?: Record<string, { x?: number[]; y?: number[] }>;
+}
+
+interface Subject {
+  scenario: Scenario;
+  log?: string;
+  beside: boolean;
 }
 
 interface Control {
@@ -86,6 +94,7 @@ interface Answer {
   findings: Finding[];
   /** What an all-clear does not cover. */
   unchecked: string;
+  log: { words: string; agrees: boolean | null } | null;
   steps: Steps | null;
   text: string | null;
   measures: string[][] | null;

@@ -1,9 +1,14 @@
 """From slider to painted plot, in Chromium."""
 
+import tempfile
+import time
+from pathlib import Path
 from statistics import median
 
+import numpy as np
+
 from tests.support import chromium
-from tests.support.page import LAPTOP, settle
+from tests.support.page import LAPTOP, choose_file, settle
 from tests.support.scenarios import OPENING, THIRTEEN, batch, link, op, shuffle, sorted_classes, tf, torch
 from tests.support.server import live_server
 
@@ -88,3 +93,26 @@ def measure(python):
             if rate:
                 yield "  paints during a drag", slider.evaluate(PAINT_RATE), "/s", rate
             page.context.close()
+        yield from labels(browser, url)
+
+
+def labels(browser, url):
+    classes = np.random.default_rng(0).integers(1000, size=1_280_000)
+    text = "id,label\n" + "".join(f"{index},n{label:08}\n" for index, label in enumerate(classes.tolist()))
+    page = opened(browser, f"{url}/{link(tf(len(classes), shuffle(10**4), batch(256), epochs=1))}")
+    slider = page.get_by_role("slider", name="Buffer size")
+    without = median(slider.evaluate(LATENCIES))
+    with tempfile.TemporaryDirectory() as folder:
+        (file := Path(folder, "labels.csv")).write_text(text)
+        start = time.perf_counter()
+        choose_file(page, "Your labels", file)
+        page.get_by_text("Colour shows the class").wait_for()
+        settle(page)
+        yield "loading 1.28 million shuffled labels from CSV", time.perf_counter() - start, "s", "<= 5"
+    page.keyboard.press("Escape")
+    yield (
+        "  slider to paint, against the same without labels",
+        median(slider.evaluate(LATENCIES)) / without,
+        "x",
+        "<= 2",
+    )

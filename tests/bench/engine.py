@@ -8,6 +8,7 @@ from functools import partial
 
 from shufflescope.engine.meter import Meter
 from shufflescope.scenario.limits import Limits
+from shufflescope.web.call import Call
 from shufflescope.web.ui.sweep import next_point
 from tests.frameworks.real import interpreter
 from tests.support.scenarios import batch, engineers_case, op, run, shuffle, sorted_classes, tf, torch
@@ -82,7 +83,9 @@ def real_sizes():
 def sweep(document):
     answer = {"outcomes": [], "total": 1}
     while len(answer["outcomes"]) < answer["total"]:
-        answer = next_point({"scenario": document, "outcomes": answer["outcomes"]}, Meter(Limits()))
+        answer = next_point(
+            Call(json.dumps({"scenario": document, "outcomes": answer["outcomes"]}).encode(), {}, Meter(Limits()))
+        )
 
 
 def pytorch(python):

@@ -34,6 +34,11 @@ def tour(page):
     page.keyboard.press("Escape")
     press(page, "Share")
     yield
+    for opener in ("#paste-too", "#export-too", "#bring-log"):
+        page.keyboard.press("Escape")
+        page.locator(opener).dispatch_event("click")
+        expect(page.get_by_role("dialog")).to_be_visible()
+        yield
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])

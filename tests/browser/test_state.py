@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.page import batches_shown, enter, operators, pick, press, settle
+from tests.support.page import batches_shown, choose_file, enter, operators, pick, press, settle
 from tests.support.scenarios import OPENING_EPOCHS, link, op, shuffle, tf
 from tests.support.server import live_server
 
@@ -34,14 +34,14 @@ def test_a_saved_file_opens_again(visit):
     with page.expect_download() as download:
         pick(page, "more", "Save")
     other = visit()
-    other.locator("#file").set_input_files(download.value.path())
+    choose_file(other, "Open", download.value.path())
     expect(other.locator("#pipeline h2")).to_have_text(["shuffle", "repeat", "batch"])
 
 
 def test_a_faulty_file_changes_nothing(visit):
     page = visit()
     file = {"name": "<b>.json", "mimeType": "application/json", "buffer": json.dumps(tf(5, op("shufle"))).encode()}
-    page.locator("#file").set_input_files(file)
+    choose_file(page, "Open", file)
     expect(page.locator("#notice")).to_contain_text("<b>.json was not opened")
     assert operators(page) == ["shuffle", "batch", "repeat"]
 

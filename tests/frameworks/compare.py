@@ -5,9 +5,12 @@ import json
 import random
 import sys
 
-from shufflescope import ScenarioError
+from shufflescope import Scenario, ScenarioError
 from shufflescope._result import order_document
+from shufflescope.engine.meter import Meter
+from shufflescope.exchange.code_out import export
 from shufflescope.lessons.examples import examples
+from shufflescope.scenario.limits import Limits
 from tests.frameworks import random_pytorch, random_tfdata
 from tests.frameworks.real import FIXTURES, interpreter, outcome, real_order
 from tests.support.scenarios import run
@@ -35,6 +38,10 @@ def compare(execute, name, documents, record):
             racing += 1
             continue
         real = real_order(execute, document)
+        # The export takes its steps from our engine; where that changes the script, run that one too.
+        exported = export(Scenario.model_validate(document), Meter(Limits())) if "error" not in ours else None
+        if exported and exported != execute.last and execute(exported) != ours:
+            real = {"error": "the exported script prints something else"}
         cases.append({"scenario": document, **outcome(real)})
         if outcome(ours) != outcome(real):
             differing += 1

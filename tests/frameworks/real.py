@@ -20,6 +20,7 @@ def interpreter(python):
     with subprocess.Popen([python, Path(__file__).with_name("worker.py")], text=True, **pipes) as worker:
 
         def execute(code):
+            execute.last = code
             print(json.dumps(code), file=worker.stdin, flush=True)
             return json.loads(worker.stdout.readline())
 

@@ -19,8 +19,14 @@ def press(page, name):
 
 def pick(page, menu, title):
     page.locator(f"#{menu} summary").click()
-    page.locator(f"#{menu}").get_by_text(title, exact=True).click()
+    page.locator(f"#{menu}").get_by_text(title, exact=True).filter(visible=True).click()
     settle(page)
+
+
+def choose_file(page, title, file):
+    with page.expect_file_chooser() as chooser:
+        pick(page, "more", title)
+    chooser.value.set_files(file)
 
 
 def enter(page, label, value, state="ready"):

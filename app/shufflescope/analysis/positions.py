@@ -70,7 +70,7 @@ def last_two_epochs(run: Run) -> tuple[Ints, Ints, Ints] | None:
     return rows[common], before[common], after[places[common]]
 
 
-def _occurrences(rows: Ints) -> Ints:
+def occurrences(rows: Ints) -> Ints:
     """For each delivery, how often its row was delivered before."""
     order = stable_order(rows)
     places = np.arange(len(rows))
@@ -81,7 +81,7 @@ def _occurrences(rows: Ints) -> Ints:
 
 def seen_so_far(run: Run) -> tuple[Ints, Ints]:
     """How often the least and the most seen row have come, at the start and after each step."""
-    before = _occurrences(join(run.merged).rows)
+    before = occurrences(join(run.merged).rows)
     ends = splits_of(np.concatenate(run.rows_per_step))
     most = np.concatenate([[0], np.maximum.accumulate(before) + 1])[ends]
     # The least seen row goes up by one when the last row reaches that count.

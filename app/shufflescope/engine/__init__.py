@@ -16,3 +16,10 @@ def execute(scenario: Scenario, meter: Meter, options: Options = PLAIN) -> Run:
     meter.start_run()
     run: Run = _FRAMEWORKS[scenario.framework].execute(scenario, meter, options)
     return run
+
+
+def outline(scenario: Scenario, meter: Meter) -> tuple[list[int | None], bool]:
+    """Each replica's steps per epoch and whether the order is repeatable, as far as that shows without a run."""
+    check_counts(scenario, meter.limits)
+    steps, cause = _FRAMEWORKS[scenario.framework].outline(scenario, meter)
+    return steps, cause is None

@@ -23,6 +23,12 @@ class Meter:
         self._delivered = 0
         self._kept = 0
 
+    def afresh(self) -> "Meter":
+        """For a small job after a refused one."""
+        self.work = min(self.work, self.limits.work * 0.8)
+        self.start_run()
+        return self
+
     def start_run(self) -> None:
         """Work adds up over all runs of a request; the other counts are those of one run."""
         self._passes = self._delivered = self._kept = 0

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..scenario.data import Data
+from ..scenario.labels import number_classes, unpack
 from .arrays import Ints, ranks
 from .meter import DRAW, Meter
 
@@ -31,6 +32,10 @@ class Storage:
         self.data = data
         self.size = data.size
         self._order: Ints | None = None
+        if labels := data.labels:  # to number the classes, and later to weigh each against chance
+            meter.charge(
+                DRAW * (labels.classes or 0) + (0 if labels.classes else DRAW * data.size * (1 if labels.names else 4))
+            )
         if data.preshuffle_seed is not None:
             meter.hold(data.size, DRAW)
             self._order = np.random.RandomState(data.preshuffle_seed).permutation(data.size)
@@ -65,9 +70,9 @@ class Storage:
         if labels and labels.classes:
             firsts = -(-np.arange(labels.classes + 1) * self.size // labels.classes)
             return Classes(np.diff(firsts), self.size)
-        if labels and labels.values:
-            names = sorted(set(labels.values), key=lambda name: (isinstance(name, str), name))
-            number = {name: index for index, name in enumerate(names)}
-            of_row = np.fromiter(map(number.__getitem__, labels.values), np.int64, self.size)
-            return Classes(np.bincount(of_row), self.size, names, of_row)
-        return None
+        if labels is None:
+            return None
+        names, of_row = (
+            (labels.names, unpack(labels, self.size)) if labels.names else number_classes(labels.values or [])
+        )
+        return Classes(np.bincount(of_row, minlength=len(names)), self.size, names, of_row)

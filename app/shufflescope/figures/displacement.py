@@ -9,13 +9,14 @@ from ..analysis.words import amount, count
 from .cloud import MOST_POINTS, Cloud, Points, cloud
 from .plot import ACCENT, ALERT, MUTED, Json, Plot, Window, axis, figure, key_of, pack
 
+PICTURES = ("positions", "displacement", "epochs")
 _TITLE = "How far do rows move?"
 _NOTHING = "The pipeline delivers nothing."
 _MOST_BARS = 41
 
 
 def choose(measures: Measures, wanted: str | None) -> str:
-    if wanted in ("positions", "displacement", "epochs"):
+    if wanted in PICTURES:
         return wanted
     # Among many rows, a small buffer would vanish into the diagonal.
     return "positions" if sum(len(each.rows) for each in measures.moves) <= MOST_POINTS else "displacement"

@@ -8,9 +8,10 @@ from typing import Any, Literal, get_args, get_origin
 from pydantic.fields import FieldInfo
 
 from . import pytorch, tfdata
-from .data import Data, Labels
+from .data import Data
 from .document import TF_ONLY, Scenario
 from .fields import Control, Flag, Model
+from .labels import Labels
 
 
 def describe(model: type[Model]) -> dict[str, Any]:

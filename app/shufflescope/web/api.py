@@ -5,12 +5,9 @@ from typing import Any, Literal
 from fastapi import APIRouter, FastAPI, Request, Response
 from pydantic import BaseModel, Field
 
-from .._result import Result, order_document, report_document
-from ..analysis.findings import Diagnosis
 from ..analysis.report import Report
-from ..engine.meter import Meter
-from ..scenario.document import Scenario, from_document
-from ..scenario.limits import for_listing
+from ..scenario.document import Scenario
+from . import jobs
 from .work import answer
 
 router = APIRouter()
@@ -37,12 +34,29 @@ class Order(BaseModel):
     streams: list[Stream]
 
 
-_TAKES_SCENARIO: dict[str, Any] = {
-    "responses": {422: {"model": Refusal, "description": "Bad input, or too much work"}},
-    "openapi_extra": {
-        "requestBody": {"required": True, "content": {"application/json": {"schema": {"$ref": f"{_SCHEMAS}Scenario"}}}}
-    },
-}
+class Script(BaseModel):
+    code: str
+
+
+class Note(BaseModel):
+    line: int
+    message: str
+
+
+class Imported(BaseModel):
+    scenario: dict[str, Any]
+    notes: list[Note] = Field(description="Each call that is not modelled, result thrown away, and assumption.")
+    pipelines: list[str] = Field(description="The names of all that were found.")
+    pipeline: str = Field(description="The one that was taken.")
+    needs_size: bool = Field(description="Whether the size of the data had to be assumed.")
+
+
+def _taking(model: str) -> dict[str, Any]:
+    body = {"required": True, "content": {"application/json": {"schema": {"$ref": _SCHEMAS + model}}}}
+    return {
+        "responses": {422: {"model": Refusal, "description": "Bad input, or too much work"}},
+        "openapi_extra": {"requestBody": body},
+    }
 
 
 @router.get("/healthz")
@@ -51,36 +65,42 @@ async def healthz() -> dict[str, str]:
     return {"status": "ok"}
 
 
-@router.post("/api/v1/order", response_model=Order, **_TAKES_SCENARIO)
+@router.post("/api/v1/order", response_model=Order, **_taking("Scenario"))
 async def order(request: Request) -> Response:
     """Every id that the framework delivers, epoch by epoch."""
-
-    def job(document: object, meter: Meter) -> object:
-        meter.limits = for_listing(meter.limits)
-        return order_document(Result(Diagnosis(from_document(document), meter)))
-
-    return await answer(request, job)
+    return await answer(request, jobs.order)
 
 
-@router.post("/api/v1/simulate", response_model=Report, **_TAKES_SCENARIO)
+@router.post("/api/v1/simulate", response_model=Report, **_taking("Scenario"))
 async def simulate(request: Request, fixes: bool = True) -> Response:
     """The measures and findings of a scenario. `fixes=false` skips the search for fixes."""
-
-    def job(document: object, meter: Meter) -> object:
-        return report_document(Result(Diagnosis(from_document(document), meter), fixes))
-
-    return await answer(request, job)
+    return await answer(request, jobs.simulate, fixes=str(fixes))
 
 
-def add_scenario_schema(app: FastAPI) -> None:
-    """The routes parse their own bodies, so FastAPI does not know their model."""
+@router.post("/api/v1/export", response_model=Script, **_taking("Scenario"))
+async def export(request: Request) -> Response:
+    """A script for the real framework, which prints the scenario's batches."""
+    return await answer(request, jobs.export)
+
+
+@router.post("/api/v1/import", response_model=Imported, **_taking("Code"))
+async def import_code(request: Request) -> Response:
+    """The scenario of tf.data or PyTorch code."""
+    return await answer(request, jobs.import_)
+
+
+def add_body_schemas(app: FastAPI) -> None:
+    """The routes parse their own bodies, so FastAPI does not know their models."""
     generate = app.openapi
 
     def openapi() -> dict[str, Any]:
         document = generate()
-        scenario = Scenario.model_json_schema(ref_template=_SCHEMAS + "{model}")
-        document["components"]["schemas"] |= scenario.pop("$defs") | {"Scenario": scenario}
-        document["components"]["schemas"]["Fix"]["properties"]["scenario"] = {"$ref": f"{_SCHEMAS}Scenario"}
+        schemas = document["components"]["schemas"]
+        for model in (Scenario, jobs.Code):
+            schema = model.model_json_schema(ref_template=_SCHEMAS + "{model}")
+            schemas |= schema.pop("$defs", {}) | {model.__name__: schema}
+        for name in ("Fix", "Imported"):
+            schemas[name]["properties"]["scenario"] = {"$ref": f"{_SCHEMAS}Scenario"}
         return document
 
     app.openapi = openapi  # type: ignore[method-assign]

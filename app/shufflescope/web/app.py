@@ -27,5 +27,5 @@ def create_app(limits: Limits | None = None, library: Library | None = None) -> 
     async def refuse_request(request: Request, error: RequestValidationError) -> JSONResponse:
         return JSONResponse({"detail": [{"loc": each["loc"], "msg": each["msg"]} for each in error.errors()]}, 422)
 
-    api.add_scenario_schema(app)
+    api.add_body_schemas(app)
     return app

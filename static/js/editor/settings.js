@@ -1,6 +1,6 @@
 // The cards before and after the operators: the data, and the training loop.
 import { config } from "../config.js";
-import { button, el, grouped } from "../dom.js";
+import { $, button, el, grouped } from "../dom.js";
 import { isTorch } from "../scenario.js";
 import { setValue, state } from "../state.js";
 import { card } from "./card.js";
@@ -11,7 +11,8 @@ import { bindControl } from "./controls.js";
 const { palette } = config;
 
 export function hasGivenLabels() {
-  return Array.isArray(state.scenario.data.labels?.values);
+  const { values, packed } = state.scenario.data.labels ?? {};
+  return !!(values ?? packed);
 }
 
 /** Labels that came with the scenario fix the number of rows. @returns {Bound} */
@@ -20,12 +21,14 @@ function givenLabels() {
   const remove = button("Remove labels", () => setValue(["data", "labels"], undefined), { className: "small" });
   return {
     element: el("div", { className: "control" }, text, remove),
-    sync: () => text.replaceChildren(`${grouped(state.scenario.data.labels.values.length)} labelled rows`),
+    sync: () => text.replaceChildren(`${grouped(state.scenario.data.size)} labelled rows`),
   };
 }
 
 export function dataCard() {
   const [size, ...rest] = palette.data.controls.map((control) => bindControl(control, ["data"]));
+  const load = button("Load your labels", () => $("#bring-labels").click(), { className: "small" });
+  rest.push({ element: el("div", { className: "control folded" }, load), sync() {} });
   const rows = hasGivenLabels() ? [givenLabels()] : [size, bindControl(palette.labels.controls[0], ["data", "labels"])];
   return card({ title: "Data", path: ["data"], help: palette.data.help }, [...rows, ...rest]);
 }

@@ -1,7 +1,7 @@
 // Saving and opening scenario files, and the clipboard.
 import { post, reason } from "../api.js";
 import { $, announce, el, icon } from "../dom.js";
-import { loadScenario, state, subscribe } from "../state.js";
+import { loadScenario, state, subject, subscribe } from "../state.js";
 import { hideNotice, showNotice } from "./notice.js";
 
 /** @param {string} name @param {Blob} content */
@@ -34,7 +34,7 @@ export function saveScenario() {
 
 async function saveBatches() {
   try {
-    const text = await post("ui/csv", { scenario: state.scenario });
+    const text = await post("ui/csv", subject());
     download("batches.csv", new Blob(["\ufeff", text], { type: "text/csv" })); // the mark tells Excel that it is UTF-8
   } catch (error) {
     showNotice("file", `The batches were not saved. ${reason(error)}`);
@@ -42,7 +42,7 @@ async function saveBatches() {
 }
 
 /** @param {File} file */
-async function open(file) {
+export async function openScenario(file) {
   try {
     loadScenario(await post("ui/read", file));
   } catch (error) {
@@ -50,14 +50,17 @@ async function open(file) {
   }
 }
 
-export function setUpFiles() {
+/** Let the user choose a file. @param {(file: File) => unknown} use */
+export function pickFile(use) {
   const input = /** @type {HTMLInputElement} */ ($("#file"));
+  input.value = "";
+  input.onchange = () => input.files?.length && use(input.files[0]);
+  input.click();
+}
+
+export function setUpFiles() {
   $("#save").onclick = saveScenario;
   $("#csv").onclick = saveBatches;
-  $("#open").onclick = () => input.click();
-  input.onchange = async () => {
-    if (input.files?.length) await open(input.files[0]);
-    input.value = "";
-  };
+  $("#open").onclick = () => pickFile(openScenario);
   subscribe(() => hideNotice("file", "link"));
 }

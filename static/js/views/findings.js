@@ -2,14 +2,14 @@
 import { post } from "../api.js";
 import { $, $$, announce, button, el, icon } from "../dom.js";
 import { same, withLabelsOf } from "../scenario.js";
-import { setScenario, state, subscribe } from "../state.js";
+import { setScenario, state, subject, subscribe } from "../state.js";
 import { clearHighlight, drawnRows, highlightRows } from "./highlight.js";
 
 const PAUSE_MS = 700; // in a drag or in typing, before fixes are looked for
 let fetching = new AbortController();
 let timer = 0;
 let live = false;
-/** The scenario whose findings are shown. @type {Scenario | null} */
+/** What the findings on the page are about. @type {Subject | null} */
 let examined = null;
 /** @type {Finding | null} */
 let pointedAt = null;
@@ -33,7 +33,7 @@ export function setUpFindings() {
   $("#more-findings").onclick = () => unfold(!$("#findings").classList.contains("open"));
   subscribe((change) => {
     if (change !== "view") live = change === "live";
-    if (!same(state.scenario, examined)) dropFixes();
+    if (!same(subject(), examined)) dropFixes();
   });
 }
 
@@ -45,9 +45,9 @@ function dropFixes() {
   for (const slot of $$("#findings .fix")) slot.replaceChildren();
 }
 
-/** @param {Answer} answer @param {Scenario} scenario The one that they are about. */
-export function showFindings({ findings, unchecked }, scenario) {
-  if (same(scenario, examined)) return;
+/** @param {Answer} answer @param {Subject} about */
+export function showFindings({ findings, unchecked }, about) {
+  if (same(about, examined)) return;
   dropFixes();
   point(null);
   const problems = findings.filter(({ severity }) => severity === "problem").length;
@@ -61,9 +61,9 @@ export function showFindings({ findings, unchecked }, scenario) {
   Object.assign($("#more-findings"), { hidden: items.length < 2 }).dataset.label = parts.filter(Boolean).join(", ");
   $("#more-findings").dataset.short = `${items.length - 1} more`;
   unfold(items.length > 1 && $("#findings").classList.contains("open"));
-  if (!same(scenario, state.scenario)) return; // a newer answer is on its way
-  examined = state.scenario;
-  if (problems) timer = setTimeout(fetchFixes, live ? PAUSE_MS : 0, scenario);
+  if (!same(about, subject())) return; // a newer answer is on its way
+  examined = about;
+  if (problems && about.log === undefined) timer = setTimeout(fetchFixes, live ? PAUSE_MS : 0, about.scenario);
 }
 
 /** @param {string} unchecked */
@@ -106,8 +106,8 @@ async function point(finding) {
   for (const card of $$(".suspect")) card.classList.remove("suspect");
   if (!finding) return;
   const card = $$("#pipeline > li")[finding.operator ?? -1] ?? $$("#loader .card")[0];
-  card?.classList.add("suspect");
-  const asked = { scenario: state.scenario, code: finding.code, drawn: drawnRows() };
+  if (state.view.log === undefined) card?.classList.add("suspect");
+  const asked = { ...subject(), code: finding.code, drawn: drawnRows() };
   const rows = await post("ui/rows", asked).catch(() => ({})); // the marks are an aid; the next refresh reports a failure
   if (finding === pointedAt)
     highlightRows((epoch) => (epoch === null ? Object.values(rows).flat() : (rows[epoch] ?? [])));

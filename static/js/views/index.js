@@ -1,4 +1,5 @@
 // Hands the server's answer to each view.
+import { showLogWords } from "../bring/log.js";
 import { $$ } from "../dom.js";
 import { showBatches } from "./batches.js";
 import { setUpCode, showCode } from "./code.js";
@@ -9,7 +10,7 @@ import { setUpSteps, showSteps } from "./steps.js";
 import { setUpSweep } from "./sweep.js";
 import { setUpTabs, showTab } from "./tabs.js";
 
-/** @type {[Answer, Scenario] | null} */
+/** @type {[Answer, Subject] | null} */
 let last = null;
 
 export function setUpViews() {
@@ -22,14 +23,15 @@ export function setUpViews() {
   addEventListener("themed", () => last && showViews(...last));
 }
 
-/** @param {Answer} answer @param {Scenario} scenario The one that it is about. */
-export async function showViews(answer, scenario) {
-  last = [answer, scenario];
-  showFindings(answer, scenario);
+/** @param {Answer} answer @param {Subject} about */
+export async function showViews(answer, about) {
+  last = [answer, about];
+  showFindings(answer, about);
   for (const [index, held] of $$("#pipeline .held").entries()) {
     held.textContent = answer.held[index] ? `Holds at least ${answer.held[index]}` : "";
   }
   showCode(answer);
+  showLogWords(answer);
   showSteps(answer.steps);
   await Promise.all([showBatches(answer), showDisplacement(answer), showTab(answer)]);
 }

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from ...engine import execute
 from ...engine.meter import Meter
+from ...engine.run import Run
 from ...scenario.document import Scenario, enabled
 from ..measures import Measures
 from . import batches, classes, coverage, loop, luck, order
@@ -41,10 +42,10 @@ class Found:
 class Diagnosis:
     """One scenario, run and examined."""
 
-    def __init__(self, scenario: Scenario, meter: Meter) -> None:
+    def __init__(self, scenario: Scenario, meter: Meter, logged: Run | None = None) -> None:
         before = meter.work
         self.scenario, self.meter = scenario, meter
-        self.run = execute(scenario, meter)
+        self.run, self._logged = logged or execute(scenario, meter), logged is not None
         self.work = meter.work - before
         self.measures = Measures(self.run, scenario.memory_budget)
 
@@ -53,7 +54,10 @@ class Diagnosis:
         """Problems, then notes."""
         found = [Found(rule, seen) for rule in RULES if (seen := rule.look(self.measures))]
         doubtful = [each.rule for each in found if each.rule.code in luck.BY_LUCK]
-        sure = luck.without_luck(doubtful, self.scenario, self.measures, self.work, self.meter) if doubtful else []
+        if self._logged or not doubtful:
+            sure = luck.beyond_luck(doubtful, self.measures)
+        else:
+            sure = luck.without_luck(doubtful, self.scenario, self.measures, self.work, self.meter)
         found = [each for each in found if each.rule not in doubtful or each.rule in sure]
         return sorted(found, key=lambda each: not each.seen.problem)
 

@@ -15,9 +15,18 @@ _SHORT_EPOCH = 200  # rows
 _CHEAP = 60_000  # work; a few large files or batches are as prone to luck as a few rows
 
 
+def _rows(measures: Measures) -> int:
+    return min(max(sum(len(epoch.rows) for epoch in lap) for lap in measures.epochs), measures.run.storage.size)
+
+
+def beyond_luck(rules: list[Rule], measures: Measures) -> list[Rule]:
+    """For a log, which cannot be run again: the rules for which it has rows enough."""
+    return [rule for rule in rules if _rows(measures) >= (_SHORT_EPOCH if "class" in rule.code else 10)]
+
+
 def without_luck(rules: list[Rule], scenario: Scenario, measures: Measures, work: float, meter: Meter) -> list[Rule]:
     """Those of the rules, all of which saw something, that see it again under every other choice of seeds."""
-    rows = min(max(sum(len(epoch.rows) for epoch in lap) for lap in measures.epochs), scenario.data.size)
+    rows = _rows(measures)
     random = measures.run.asked.shuffles or scenario.data.preshuffle_seed is not None
     if not random or (rows >= _SHORT_EPOCH and work > _CHEAP):
         return rules

@@ -5,7 +5,7 @@ from ...scenario.pytorch import DistributedSampler
 from ..arrays import NO_INTS
 from ..meter import Meter
 from ..options import Options
-from ..run import Epoch, Reading, Run, Stream
+from ..run import Cause, Epoch, Reading, Run, Stream
 from ..storage import Storage
 from . import facts, samplers
 from .loader import DataLoader
@@ -22,6 +22,10 @@ def execute(scenario: Scenario, meter: Meter, options: Options) -> Run:
     return Run(
         storage, streams, facts.asked(scenario), MODELLED, [None], facts.unseeded(scenario), facts.caveat(scenario)
     )
+
+
+def outline(scenario: Scenario, meter: Meter) -> tuple[list[int | None], Cause | None]:
+    return [None], facts.unseeded(scenario)
 
 
 def _epoch(scenario: Scenario, loaders: list[DataLoader], epoch: int, meter: Meter) -> list[Epoch]:

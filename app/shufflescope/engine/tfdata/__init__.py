@@ -1,13 +1,12 @@
 """tf.data's order, bit for bit."""
 
-from dataclasses import replace
-
 from ...scenario.document import Scenario, enabled
+from ...scenario.edit import changed
 from ...scenario.errors import ScenarioError
 from ...scenario.tfdata import Batch, Split, is_endless, is_endless_repeat
 from ..meter import SOLVE, Meter
 from ..options import PLAIN, Options
-from ..run import Run
+from ..run import Cause, Run
 from ..storage import Storage
 from . import facts, races
 from .build import Stages, build, without_noops
@@ -21,20 +20,26 @@ MODELLED = "TensorFlow 2.22"
 def execute(scenario: Scenario, meter: Meter, options: Options) -> Run:
     stages = without_noops(enabled(scenario), scenario.replicas)
     storage, endless = Storage(scenario.data, meter), is_endless(op for _, op in stages)
-    streams, steps, probed = [], [], False
+    steps, cause = outline(scenario, meter, Options(options.entropy))
+    streams, probed = [], False
     for rank in range(scenario.replicas):
-        steps.append(scenario.steps_per_epoch)
-        if endless and scenario.steps_per_epoch is None:
-            steps[rank] = _steps_without_repeats(
-                stages, start_process(scenario, storage, meter, rank, replace(options, tap=None))
-            )
         loops = _train(scenario, stages, start_process(scenario, storage, meter, rank, options), steps[rank])
         streams += [loops[0].stream("train", rank), *(each.stream("validation", rank) for each in loops[1:])]
         probed |= any(loop.raced for loop in loops)
-    cause = races.unrepeatable(scenario, stages, steps[0] is not None) or (races.KERAS_PROBE if probed else None)
+    cause = cause or (races.KERAS_PROBE if probed else None)
     asked = facts.asked(scenario, stages, endless, sum(len(epoch.rows) for epoch in streams[0].epochs))
     modelled = f"{MODELLED}, Keras 3.16" if scenario.loop == "fit" else MODELLED
     return Run(storage, streams, asked, modelled, steps, cause, facts.caveat(stages))
+
+
+def outline(scenario: Scenario, meter: Meter, options: Options = PLAIN) -> tuple[list[int | None], Cause | None]:
+    stages = without_noops(enabled(scenario), scenario.replicas)
+    steps = [scenario.steps_per_epoch] * scenario.replicas
+    if scenario.steps_per_epoch is None and is_endless(op for _, op in stages):
+        storage = Storage(changed(scenario.data, preshuffle_seed=None, labels=None), meter)  # neither changes a count
+        processes = (start_process(scenario, storage, meter, rank, options) for rank in range(scenario.replicas))
+        steps = [_steps_without_repeats(stages, process) for process in processes]
+    return steps, races.unrepeatable(scenario, stages, steps[0] is not None)
 
 
 def start_process(scenario: Scenario, storage: Storage, meter: Meter, rank: int, options: Options = PLAIN) -> Process:
@@ -74,4 +79,4 @@ def _steps_without_repeats(stages: Stages, process: Process) -> int:
         return max(1, len(dataset.open().pull(ALL)))
     except ScenarioError as error:
         why = "An epoch is as long as the pipeline without its endless repeat, unless you set steps_per_epoch."
-        raise ScenarioError(tuple(error.detail[0]["loc"]), f"{error.detail[0]['msg']} {why}") from None
+        raise type(error)(tuple(error.detail[0]["loc"]), f"{error.detail[0]['msg']} {why}") from None

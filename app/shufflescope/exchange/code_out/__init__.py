@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from ...engine import execute, outline
+from ...engine.meter import Meter, OverLimit
 from ...scenario.document import Scenario
 from . import pytorch, tfdata
 
@@ -11,6 +13,16 @@ _WRITERS = {"tf.data": tfdata, "pytorch": pytorch}
 def snippet(scenario: Scenario) -> str:
     """The lines that matter, for the page."""
     return "\n".join(_WRITERS[scenario.framework].snippet(scenario))
+
+
+def export(scenario: Scenario, meter: Meter) -> str:
+    """A scenario that is too large to run here still gets its script."""
+    try:
+        run = execute(scenario, meter)
+        return script(scenario, run.steps, run.unrepeatable is None)
+    except OverLimit:
+        steps, exact = outline(scenario, meter.afresh())
+        return script(scenario, steps, exact)
 
 
 def script(scenario: Scenario, steps: Sequence[int | None], exact: bool = True) -> str:

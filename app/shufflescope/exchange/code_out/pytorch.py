@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ...scenario.document import Scenario, enabled, loader_of
+from ...scenario.labels import number_classes, unpack
 from ...scenario.pytorch import BalancedSampler, Batcher, DistributedSampler, IterableShard, RandomSampler
 from .python import call, chain, id_range, indent, method, preshuffled_ids, program
 
@@ -98,9 +99,9 @@ def _dataset(scenario: Scenario) -> list[str]:
     if isinstance(loader.sampler, BalancedSampler) and data.labels:
         index = f"(torch.tensor(dataset) - {data.start})" if data.start else "torch.tensor(dataset)"
         labels = f"{index} * {data.labels.classes} // {data.size}"
-        if data.labels.values:  # as numbers: users' text never goes into code
-            numbers = {name: number for number, name in enumerate(dict.fromkeys(data.labels.values))}
-            labels = f"torch.tensor({[numbers[name] for name in data.labels.values]})[{index}]"
+        if not data.labels.classes:  # as numbers: users' text never goes into code
+            numbers = number_classes(data.labels.values)[1] if data.labels.values else unpack(data.labels, data.size)
+            labels = f"torch.tensor({numbers.tolist()})[{index}]"
         lines += [f"labels = {labels}", "weights = 1 / torch.bincount(labels)[labels].double()"]
     return lines
 

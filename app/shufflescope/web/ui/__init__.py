@@ -4,9 +4,11 @@ from collections.abc import Awaitable, Callable
 
 from fastapi import APIRouter, Request, Response
 
-from ...scenario.document import from_document, to_document
-from ..work import Job, answer
-from . import compare, findings, share, sweep, view
+from ...scenario.document import from_document as from_document
+from ...scenario.document import to_document as to_document
+from ..call import Job
+from ..work import answer
+from . import bring, compare, findings, share, sweep, view
 
 _JOBS: dict[str, Job] = {
     "view": view.view,
@@ -16,7 +18,9 @@ _JOBS: dict[str, Job] = {
     "compare": compare.compare,
     "qr": share.qr,
     "csv": share.csv,
-    "read": lambda document, meter: to_document(from_document(document)),
+    "read": bring.scenario,
+    "labels": bring.labels,
+    "log": bring.log,
 }
 
 

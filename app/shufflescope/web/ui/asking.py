@@ -1,14 +1,14 @@
 """What the page sends along with a scenario."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from ...analysis.findings import Diagnosis
 from ...engine.meter import Meter
+from ...exchange.logs.beside import examine_log
 from ...figures.plot import Window
 from ...scenario.document import from_document
-from ...scenario.errors import explain
 
 _Coordinate = Annotated[float, Field(ge=-1e15, le=1e15)]
 _Pixels = Annotated[int, Field(ge=0, le=20_000)]
@@ -16,16 +16,20 @@ _Pixels = Annotated[int, Field(ge=0, le=20_000)]
 
 class Asking(BaseModel):
     scenario: Any
-
-    @classmethod
-    def parse(cls, document: object) -> Self:
-        try:
-            return cls.model_validate(document)
-        except ValidationError as error:
-            raise explain(error) from None
+    log: str | None = None  # shown instead of the scenario's own run
+    beside: bool = False  # whether the log is held against the scenario
 
     def diagnose(self, meter: Meter) -> Diagnosis:
-        return Diagnosis(from_document(self.scenario), meter)
+        return self.examine(meter)[0]
+
+    def examine(self, meter: Meter) -> tuple[Diagnosis, dict[str, object] | None]:
+        """Also, for a log, what to say of it."""
+        if self.log is None:
+            return Diagnosis(from_document(self.scenario), meter), None
+        diagnosis, read, agrees, words = examine_log(
+            self.log, from_document(self.scenario) if self.beside else None, None, meter
+        )
+        return diagnosis, {"words": words or read, "agrees": agrees}
 
 
 class Zoom(BaseModel):

@@ -6,12 +6,12 @@ from typing import Any
 from ...analysis.findings import Diagnosis
 from ...analysis.plain import plain_measures
 from ...analysis.variants import on_equal_terms, six_orders
-from ...engine.meter import Meter
 from ...exchange import code_out
 from ...figures import batches, colours, displacement
 from ...figures.plot import Window
 from ...figures.scales import share_scales
 from ...scenario.document import from_document
+from ..call import Call
 from .asking import ForView
 from .findings import without_labels
 
@@ -20,8 +20,8 @@ class ForComparison(ForView):
     pinned: dict[str, Any] | None = None  # without it, the six orders
 
 
-def compare(document: object, meter: Meter) -> object:
-    asked = ForComparison.parse(document)
+def compare(call: Call) -> object:
+    asked = call.parsed(ForComparison)
     current = from_document(asked.scenario)
     if asked.pinned is None:
         scenarios = six_orders(current)
@@ -29,7 +29,7 @@ def compare(document: object, meter: Meter) -> object:
     else:
         pinned = from_document(asked.pinned | {"data": current.data, "epochs": current.epochs})
         scenarios, titles = [on_equal_terms(pinned, current), current], ["Pinned", "Now"]
-    sides = [Diagnosis(scenario, meter) for scenario in scenarios]
+    sides = [Diagnosis(scenario, call.meter) for scenario in scenarios]
 
     available = [colours.colourings(side.run) for side in sides]
     wishes = [colours.choose(side.measures, own, asked.colour).name for side, own in zip(sides, available, strict=True)]

@@ -7,9 +7,9 @@ from pydantic import Field
 
 from ..._result import Result
 from ...engine.arrays import distinct
-from ...engine.meter import Meter
 from ...scenario.document import Scenario, to_document
 from ...scenario.edit import changed
+from ..call import Call
 from .asking import Asking
 
 
@@ -24,18 +24,18 @@ def without_labels(scenario: Scenario) -> dict[str, object]:
     return to_document(changed(scenario, data=changed(scenario.data, labels=None)))
 
 
-def fixes(document: object, meter: Meter) -> object:
-    findings = Result(Asking.parse(document).diagnose(meter)).findings
+def fixes(call: Call) -> object:
+    findings = Result(call.parsed(Asking).diagnose(call.meter)).findings
     return {
         each.code: {"label": each.fix.label, "scenario": without_labels(each.fix.scenario)} if each.fix else each.no_fix
         for each in findings
     }
 
 
-def rows(document: object, meter: Meter) -> object:
+def rows(call: Call) -> object:
     """Which of the drawn rows a finding is about."""
-    asked = ForRows.parse(document)
-    diagnosis = asked.diagnose(meter)
+    asked = call.parsed(ForRows)
+    diagnosis = asked.diagnose(call.meter)
     start, epochs = diagnosis.run.storage.data.start, range(len(diagnosis.measures.epochs))
     seen = next((each.seen for each in diagnosis.found if each.rule.code == asked.code), None)
     if seen is None or seen.rows is None:

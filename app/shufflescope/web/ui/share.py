@@ -2,17 +2,18 @@
 
 import segno
 
-from ...engine.meter import Meter
 from ...exchange.table import batches_csv
 from ...scenario.errors import ScenarioError
 from ...scenario.limits import for_listing
+from ..call import Call
 from .asking import Asking
 
 _LONGEST = 1_200  # characters; a denser code cannot be read off a projector
 
 
-def qr(link: object, meter: Meter) -> object:
+def qr(call: Call) -> object:
     """Its dark modules as an SVG path, and its width."""
+    link = call.json()
     if not isinstance(link, str) or not link.isascii() or not 0 < len(link) <= _LONGEST:
         raise ScenarioError((), "This link is too long for a QR code that phones can read.")
     matrix = segno.make_qr(link, error="l").matrix
@@ -20,6 +21,6 @@ def qr(link: object, meter: Meter) -> object:
     return {"path": path, "width": len(matrix)}
 
 
-def csv(document: object, meter: Meter) -> object:
-    meter.limits = for_listing(meter.limits)
-    return batches_csv(Asking.parse(document).diagnose(meter).run)
+def csv(call: Call) -> object:
+    call.meter.limits = for_listing(call.meter.limits)
+    return batches_csv(call.parsed(Asking).diagnose(call.meter).run)

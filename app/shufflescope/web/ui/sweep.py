@@ -6,10 +6,10 @@ from pydantic import BaseModel, Field
 
 from ...analysis import sweep
 from ...analysis.words import size_text
-from ...engine.meter import Meter
 from ...figures.sweep import sweep as sweep_plot
 from ...scenario.document import from_document
 from ...scenario.limits import check_counts
+from ..call import Call
 from .asking import Asking
 from .findings import without_labels
 
@@ -26,15 +26,15 @@ class ForSweep(Asking):
     outcomes: list[_Outcome]  # so far
 
 
-def next_point(document: object, meter: Meter) -> object:
-    asked = ForSweep.parse(document)
+def next_point(call: Call) -> object:
+    asked = call.parsed(ForSweep)
     scenario = from_document(asked.scenario)
-    check_counts(scenario, meter.limits)
+    check_counts(scenario, call.meter.limits)
     if obstacle := sweep.obstacle(scenario):
         return {"verdict": obstacle, "total": 0, "outcomes": [], "plots": {}, "plans": [], "best": None}
     plans = sweep.plans(scenario)
     outcomes = [sweep.Outcome(**dict(each)) for each in asked.outcomes[: len(plans) - 1]]
-    outcomes.append(sweep.measure(plans[len(outcomes)], meter))
+    outcomes.append(sweep.measure(plans[len(outcomes)], call.meter))
     tried = list(zip(plans, outcomes, strict=False))
     verdict, best = sweep.verdict(tried) if len(tried) == len(plans) else ("", None)
     return {

@@ -5,7 +5,6 @@ from ...analysis.draws import CannotStep, draws
 from ...analysis.findings import Diagnosis
 from ...analysis.plain import HEADINGS, plain_measures, unchecked
 from ...analysis.words import size_text
-from ...engine.meter import Meter
 from ...engine.run import Run
 from ...exchange import code_out, text
 from ...figures import batches, colours, displacement
@@ -13,14 +12,16 @@ from ...figures.plot import Plot
 from ...figures.seen import times_seen
 from ...figures.shares import class_shares
 from ...figures.steps import steps
+from ...scenario.document import from_document
+from ..call import Call
 from .asking import ForView
 
 _TEXT_ROWS, _TEXT_LINES, _TEXT_LENGTH = 3_000, 2_000, 40_000
 
 
-def view(document: object, meter: Meter) -> object:
-    asked = ForView.parse(document)
-    diagnosis = asked.diagnose(meter)
+def view(call: Call) -> object:
+    asked = call.parsed(ForView)
+    diagnosis, log = asked.examine(call.meter)
     run, measures = diagnosis.run, diagnosis.measures
     available = colours.colourings(run)
     colouring = colours.choose(measures, available, asked.colour)
@@ -42,10 +43,11 @@ def view(document: object, meter: Meter) -> object:
         ],
         "text": _batches_as_text(run) if asked.tab == "text" else None,
         "measures": [HEADINGS, *plain_measures(measures)] if asked.tab == "measures" else None,
-        "steps": _steps(diagnosis) if asked.tab == "steps" else None,
+        "steps": _steps(diagnosis, bool(log)) if asked.tab == "steps" else None,
         "unchecked": unchecked(run),
         "held": {index: size_text(size) for index, size in (run.asked.buffer_bytes or {}).items() if size},
-        "code": code_out.snippet(diagnosis.scenario),
+        "code": code_out.snippet(from_document(asked.scenario) if log else diagnosis.scenario),
+        "log": log,
         "modelled": run.modelled,
         "unrepeatable": run.unrepeatable and run.unrepeatable.text,
         "caveat": run.caveat,
@@ -56,7 +58,9 @@ def view(document: object, meter: Meter) -> object:
     }
 
 
-def _steps(diagnosis: Diagnosis) -> object:
+def _steps(diagnosis: Diagnosis, logged: bool) -> object:
+    if logged:
+        return {"why_not": "A log shows what came out, not the draws behind it."}
     try:
         return steps(draws(diagnosis.scenario, diagnosis.run, diagnosis.meter), diagnosis.run)
     except CannotStep as why:

@@ -1,0 +1,104 @@
+"""Where data comes from, as far as that tells its size."""
+
+from dataclasses import replace
+from typing import Any
+
+from .script import Script
+from .values import Call, Instance, Rows, Unknown, is_whole
+
+# Rows for training, and for testing.
+_KNOWN = {
+    **dict.fromkeys(["mnist", "fashionmnist", "kmnist"], (60_000, 10_000)),
+    **dict.fromkeys(["cifar10", "cifar100"], (50_000, 10_000)),
+    "stl10": (5_000, 8_000),
+    "imdb": (25_000, 25_000),
+}
+_BY_SHAPE = {"zeros", "ones", "empty", "full", "rand", "randn", "random"}
+_CONVERSIONS = {"array", "asarray", "tensor", "Tensor", "as_tensor", "from_numpy", "constant", "convert_to_tensor"}
+_CONVERSIONS |= {"cast", "list", "tuple", "FloatTensor", "LongTensor", "to_categorical", "expand_dims"}
+_KEEP_ROWS = {"tolist", "astype", "float", "long", "double", "to", "copy", "clone", "numpy", "unsqueeze", "type"}
+
+
+def as_rows(value: Any, line: int) -> Rows:
+    """Of unknown size if the code does not tell."""
+    if isinstance(value, Rows):
+        return value
+    if isinstance(value, tuple | dict) and value:  # features and labels, side by side
+        parts = [
+            as_rows(part, line)
+            for part in list(value.values() if isinstance(value, dict) else value)[:8]
+            if not isinstance(part, tuple | dict)
+        ]
+        return next((part for part in parts if part.size is not None), parts[0] if parts else Rows(None, line))
+    if not isinstance(value, list) or not value:
+        return Rows(None, line, labels=value.labels if isinstance(value, Unknown) else None)
+    if not all(map(is_whole, value)):
+        return Rows(len(value), line)
+    counts_up = value == list(range(value[0], value[0] + len(value)))
+    return Rows(len(value), line, value[0] if counts_up else 0, labels={"values": value})
+
+
+def counted(script: Script, call: Call) -> Rows:
+    """range and arange."""
+    if not call.args or not all(map(is_whole, call.args[:3])) or call.get(2, "step", 1) == 0:
+        return Rows(None, call.line)
+    start, stop = (0, call.args[0]) if len(call.args) == 1 else call.args[:2]
+    step = call.args[2] if len(call.args) > 2 else 1
+    return Rows(max(0, -((start - stop) // step)), call.line, start if step == 1 else 0)
+
+
+def known_dataset(script: Script, name: str, test: bool, line: int) -> Rows:
+    size = _KNOWN.get(name.lower().replace("_", ""), (None, None))[test]
+    if size and not test:
+        script.note(line, f"{name} is taken to have its usual {size:,} training rows.")
+    return Rows(size, line)
+
+
+def function(script: Script, path: str, call: Call) -> Any:
+    """A function of numpy, torch, tf or Python that makes an array; None for any other."""
+    first = call.args[0] if call.args else None
+    if call.name in ("range", "arange"):
+        return counted(script, call)
+    if call.name in _CONVERSIONS and isinstance(first, Rows | list):
+        return as_rows(first, call.line)
+    if call.name == "load_data" and "datasets" in path:
+        sets = [known_dataset(script, path.split(".")[-2], test, call.line) for test in (False, True)]
+        return tuple((rows, rows) for rows in sets)
+    if path.startswith("torchvision.datasets."):
+        return known_dataset(
+            script, call.name, call.get(1, "train") is False or call.get(None, "split") == "test", call.line
+        )
+    if call.name == "RandomState" and is_whole(first):
+        return Instance(attributes={"numpy_seed": first})
+    if call.name == "array_split" and isinstance(first, Rows) and is_whole(call.get(1, "indices_or_sections")):
+        return replace(first, files=call.get(1, "indices_or_sections"), in_files=True)
+    if call.name in ("concatenate", "from_row_lengths") and isinstance(first, Rows):
+        return first
+    shape = (
+        call.get(None, "size")
+        or call.get(None, "shape")
+        or next((a for a in call.args if isinstance(a, tuple | list)), None)
+    )
+    if call.name in _BY_SHAPE or (call.name in ("normal", "uniform", "randint") and shape):
+        size = shape[0] if isinstance(shape, tuple | list) and shape else shape or first
+        return Rows(size if is_whole(size) else None, call.line)
+    return None
+
+
+def method(rows: Rows, call: Call) -> Any:
+    first = call.args[0] if call.args else None
+    first = first[0] if isinstance(first, tuple | list) and first else first
+    if call.name in _KEEP_ROWS or (call.name in ("reshape", "view") and first in (-1, rows.size)):
+        return rows
+    if call.name == "size" and first == 0 and rows.size:
+        return rows.size
+    return Unknown(rows.labels)
+
+
+def sliced(rows: Rows, lower: Any, upper: Any, step: Any) -> Rows:
+    if not all(each is None or is_whole(each) for each in (lower, upper)) or step is not None:
+        return Rows(None, rows.line)
+    if rows.size is None:
+        return Rows(upper if lower is None and (upper or 0) > 0 else None, rows.line)
+    start, stop, _ = slice(lower, upper).indices(rows.size)
+    return Rows(max(0, stop - start), rows.line, rows.start + start if rows.start or start == 0 else 0)

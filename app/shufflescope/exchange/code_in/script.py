@@ -1,0 +1,82 @@
+"""What has been learnt of a script so far: its pipelines, seeds, loops and reads, and the notes for its author."""
+
+import random
+from dataclasses import dataclass, field
+from typing import Any
+
+from .source import refuse
+from .values import Call, Pipeline, Rows, is_plain, is_whole
+
+ASSUMED_SIZE = 1_000
+_MOST_CALLS = 1_000
+
+
+@dataclass(frozen=True)
+class Read:
+    """A place where a pipeline is iterated."""
+
+    pipeline: Pipeline
+    line: int
+    epochs: Any = None  # of the loop around it; None if there is none
+    steps: Any = None
+    fit: bool = False
+    validating: bool = False
+
+
+@dataclass
+class Script:
+    given_size: int | None
+    notes: dict[tuple[int, str], None] = field(default_factory=dict)  # a set that keeps its order
+    pipelines: list[Pipeline] = field(default_factory=list)
+    names: dict[Pipeline, str] = field(default_factory=dict)
+    thrown_away: list[Pipeline] = field(default_factory=list)
+    recast: list[Pipeline] = field(default_factory=list)  # looked like tf.data, and turned out to be DataPipes
+    reads: list[Read] = field(default_factory=list)
+    loops: list[Any] = field(default_factory=list)  # the counts of the counting loops around the current line
+    replicas: int | None = None
+    distributed_at: int | None = None  # the first line that speaks of ranks
+    tf_seed: int | None = None
+    tf_op_seeds: random.Random = field(default_factory=random.Random)
+    tf_op_seeds_drawn: int = 0
+    torch_seed: int | None = None
+    torch_reseeds: bool = False
+    torch_draws_at: list[int] = field(default_factory=list)  # lines that use the global generator after seeding
+    size_assumed_at: int | None = None
+    effects: int = 0  # goes up with whatever bears on an order
+
+    def note(self, line: int, message: str) -> None:
+        self.notes[line, message] = None
+
+    def size_of(self, rows: Rows) -> int:
+        if rows.size is None and self.given_size is None:
+            self.size_assumed_at = self.size_assumed_at or rows.line
+        return rows.size if rows.size is not None else self.given_size or ASSUMED_SIZE
+
+    def made(self, pipeline: Pipeline) -> None:
+        self.pipelines.append(pipeline)
+        if len(self.pipelines) > _MOST_CALLS:
+            raise refuse(
+                f"This code makes over {_MOST_CALLS:,} calls on datasets, which is the limit. Paste less of it."
+            )
+        self.effects += 1
+
+    def number(
+        self, call: Call, position: int | None, keyword: str, default: int | None, assumed: int | None
+    ) -> int | None:
+        """A whole-number argument: `default` if it is absent, `assumed` if the code does not tell its value."""
+        value = call.get(position, keyword, default)
+        if is_whole(value) or value is None:
+            return value
+        why = f"is {value!r:.30}, not a whole number" if is_plain(value) else "cannot be told from this code"
+        self.note(call.line, f"The {keyword} of {call.name} {why}; {assumed} is assumed.")
+        return assumed
+
+    def flag(
+        self, call: Call, position: int | None, keyword: str, default: bool | None, assumed: bool | None = None
+    ) -> bool | None:
+        value = call.get(position, keyword, default)
+        if is_plain(value):
+            return default if value is None else bool(value)
+        assumed = default if assumed is None else assumed
+        self.note(call.line, f"The {keyword} of {call.name} cannot be told from this code; {assumed} is assumed.")
+        return assumed

@@ -1,0 +1,83 @@
+"""From the cells of one column to labels: spaces, accents, 3.0 for 3, and class/file paths."""
+
+import re
+import unicodedata
+from typing import Any
+
+from ...scenario.errors import quote
+from .table import Table, refuse
+
+_WHOLE = re.compile(r"([+-]?\d{1,15})(?:[.,]0*)?", re.ASCII)
+_NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d{1,3})?", re.ASCII)
+_PATH = re.compile(r"[/\\][^/\\]*\.\w{1,8}$")
+_MISSING = {"", "nan", "na", "n/a", "#n/a", "null", "<na>"}
+_LONGEST = 300
+
+
+def clean(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).replace("\u200b", "").split())
+
+
+def is_number(text: str) -> bool:
+    return len(text) < 60 and bool(_NUMBER.fullmatch(text.strip().removeprefix("'").replace("−", "-")))
+
+
+def _label(cell: Any) -> int | float | str | None:
+    """None if it is missing; a float if it is a number but not a whole one."""
+    if isinstance(cell, bool):
+        return str(cell)
+    if isinstance(cell, str):
+        text = clean(cell)
+        if not is_number(text):
+            return None if text.lower() in _MISSING else text
+        text = text.removeprefix("'").replace("−", "-")
+        cell = int(whole[1]) if (whole := _WHOLE.fullmatch(text)) else float(text.replace(",", "."))
+    if isinstance(cell, float):
+        return None if cell != cell else int(cell) if cell.is_integer() and abs(cell) < 2**53 else cell
+    return cell if isinstance(cell, int) and abs(cell) < 2**53 else None
+
+
+def labels_of(table: Table, index: int) -> list[int | str]:
+    cells = table.column(index)
+
+    def at(position: int) -> str:
+        return f"{table.unit.capitalize()} {table.places[position]:,}"
+
+    if not set(map(type, cells)) <= {str, int, float, bool, type(None)}:
+        position = next(place for place, cell in enumerate(cells) if isinstance(cell, list | dict))
+        raise refuse(
+            f"{at(position)} holds {quote(cells[position])} where one label should be. Give one class for each row."
+        )
+    if _are_paths(cells[:200]):
+        folders = [str(cell).strip().replace("\\", "/").split("/")[-2:] for cell in cells]
+        cells = [parts[0] if len(parts) == 2 and parts[0] != "." else None for parts in folders]
+        table.remarks.append("Each row's class is the folder that its file is in.")
+
+    labels = {cell: _label(cell) for cell in dict.fromkeys(cells)}  # a million rows have few distinct cells
+    for cell, label in labels.items():
+        if label is None:
+            raise refuse(f"{at(cells.index(cell))} has no label. Give it one, or remove the row.")
+        if isinstance(label, float):
+            raise refuse(
+                f"{at(cells.index(cell))} has {quote(cell)}, which is not a class. Labels are whole numbers or names."
+            )
+        if isinstance(label, str) and (len(label) > _LONGEST or label.encode(errors="replace").decode() != label):
+            raise refuse(
+                f"{at(cells.index(cell))} has {quote(cell)}, which is not valid text of at most {_LONGEST} characters."
+            )
+    result: list[Any] = list(map(labels.__getitem__, cells))
+    words = [cell for cell, label in labels.items() if isinstance(label, str)]
+    if (
+        0 < len(words) <= 3
+        and len(words) < len(labels)
+        and sum(map(cells.count, words)) * 5 <= len(cells)
+        and cells.count(words[0]) == 1
+    ):
+        raise refuse(f"{at(cells.index(words[0]))} has {quote(words[0])} among numbers. Remove it if it is no label.")
+    return result
+
+
+def _are_paths(cells: list[Any]) -> bool:
+    return sum(
+        isinstance(cell, str) and len(cell) < 1000 and bool(_PATH.search(cell.strip())) for cell in cells
+    ) * 2 > len(cells)

@@ -1,0 +1,114 @@
+"""JSON, JSON Lines and .npy files."""
+
+import io
+import json
+import math
+from typing import Any
+
+import numpy as np
+from numpy.lib import format as npy
+
+from ...scenario.document import parse_json
+from ...scenario.errors import ScenarioError
+from .table import MOST_COLUMNS, MOST_ROWS, NeedsColumn, Table, named_as_labels, refuse, too_long
+
+
+def read_json(text: str, column: str | None) -> Table:
+    lines = [(number, line) for number, line in enumerate(text.split("\n"), start=1) if line.strip()]
+    if len(lines) > 1 and _is_json(lines[0][1]):
+        return _records([_line(*each) for each in lines], [number for number, _ in lines], "line")
+    try:
+        document = parse_json(text.encode(errors="surrogatepass"))
+    except ScenarioError as error:
+        raise refuse(str(error)) from None
+    if isinstance(document, dict):
+        return _object(document, column)
+    assert isinstance(document, list)
+    return _records(document, range(1, len(document) + 1), "item")
+
+
+def _is_json(line: str) -> bool:
+    try:
+        return len(line) < 10**6 and parse_json(line.encode(errors="surrogatepass")) is not None
+    except ScenarioError:
+        return False
+
+
+def _line(number: int, line: str) -> Any:
+    try:
+        return json.loads(line)
+    except (ValueError, RecursionError):
+        raise refuse(
+            f"Line {number:,} is not valid JSON, though the first line is. JSON Lines has one value on each line."
+        ) from None
+
+
+def _object(document: dict[str, Any], column: str | None) -> Table:
+    lists = [name for name, value in document.items() if isinstance(value, list)]
+    if not lists:  # {"cat.jpg": 3, ...}
+        return Table(["the values"], list(document.values()), range(1, len(document) + 1), "item")
+    likely = [lists[index] for index in named_as_labels(lists)]
+    name = (
+        column
+        if column in lists
+        else lists[0]
+        if len(lists) == 1
+        else likely[0]
+        if len(likely) == 1 and not column
+        else None
+    )
+    if name is None:
+        raise NeedsColumn("It is not clear which list holds the labels.", lists[:MOST_COLUMNS])
+    table = _records(document[name], range(1, len(document[name]) + 1), "item")
+    if len(table.names) == 1:
+        table.names, table.others = [name], lists[:MOST_COLUMNS]
+    return table
+
+
+def _records(items: list[Any], places: Any, unit: str) -> Table:
+    if items and isinstance(items[0], dict):
+        names = list({name: None for item in items[:100] if isinstance(item, dict) for name in item})[:MOST_COLUMNS]
+        if len(names) == 1:
+            return Table(
+                names, [item.get(names[0]) if isinstance(item, dict) else None for item in items], places, unit
+            )
+        return Table(names or ["1"], items, places, unit)
+    if items and all(isinstance(item, list) for item in items) and 0 < len(items[0]) <= MOST_COLUMNS:
+        names = [str(index + 1) for index in range(len(items[0]))]
+        return Table(
+            names, items if len(names) > 1 else [item[0] if len(item) == 1 else item for item in items], places, unit
+        )
+    return Table(["1"], items, places, unit)
+
+
+def read_npy(data: bytes) -> Table:
+    """The header is read by hand, so that one that lies about the size cannot make us allocate."""
+    file = io.BytesIO(data)
+    try:
+        major, _ = npy.read_magic(file)
+        shape, fortran, dtype = (npy.read_array_header_1_0 if major == 1 else npy.read_array_header_2_0)(file)
+    except Exception:  # numpy lets several kinds of parsing error through
+        raise refuse("This .npy file is damaged. Save it again with numpy.save.") from None
+    if dtype.kind not in "biufUS" or not dtype.itemsize:
+        raise refuse(
+            "This .npy file holds pickled objects or records, which are never loaded. Save integers or strings."
+        )
+    if len(shape) not in (1, 2) or min(shape) < 1 or math.prod(shape) * dtype.itemsize > len(data) - file.tell():
+        raise refuse(f"This .npy file is cut short, or its shape {shape!s:.40} is not one label for each row.")
+    array = np.frombuffer(data, dtype, math.prod(shape), file.tell()).reshape(shape, order="F" if fortran else "C")
+    remarks = []
+    if array.ndim == 2 and 1 not in shape:
+        if dtype.kind in "US" or not ((array == 1).sum(1) == 1).all() or np.count_nonzero(array) != len(array):
+            raise refuse(f"This array has the shape {shape}. Give one label for each row, or one-hot rows.")
+        array, remarks = array.argmax(1), ["The rows are one-hot."]
+    if array.size > MOST_ROWS:
+        raise too_long()
+    try:
+        cells = (
+            (array.astype(float) if dtype.kind == "f" else np.char.decode(array) if dtype.kind == "S" else array)
+            .ravel()
+            .tolist()
+        )
+    except (ValueError, SystemError):
+        raise refuse("The strings in this .npy file are not valid Unicode. Save them as text.") from None
+    return Table(["1"], cells, range(1, len(cells) + 1), "item", remarks)

@@ -1,0 +1,98 @@
+"""The batches that a real run printed."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...analysis.positions import occurrences as occurrences
+from ...analysis.words import count
+from ...engine.arrays import NO_INTS as NO_INTS
+from ...engine.arrays import Ints as Ints
+from ...engine.arrays import splits_of
+from ...engine.items import Items
+from ...engine.meter import Meter
+from ...engine.run import Asked as Asked
+from ...engine.run import Cause as Cause
+from ...engine.run import Epoch as Epoch
+from ...engine.run import Reading as Reading
+from ...engine.run import Run as Run
+from ...engine.run import Stream as Stream
+from ...engine.run import join as join
+from ...engine.storage import Storage as Storage
+from ...scenario.data import Data as Data
+from ...scenario.document import parse_json
+from ...scenario.errors import ScenarioError
+from ..text import stream_name as stream_name
+from .printed import MOST_DEPTH, Streams, read_printed, refuse
+
+MOST_CHARACTERS = 10_000_000
+MOST_LINES = 300_000
+
+
+@dataclass(frozen=True)
+class Log:
+    streams: dict[tuple[str, int], list[Items]]  # of ids, replica by replica
+    read: str  # what was read, in words
+
+    @property
+    def epochs(self) -> int:
+        return len(next(iter(self.streams.values())))
+
+
+def read_log(text: str, meter: Meter) -> Log:
+    if len(text) > MOST_CHARACTERS or text.count("\n") + text.count("[") > 2 * MOST_LINES:
+        raise refuse(
+            f"A log may have up to {MOST_CHARACTERS:,} characters and {MOST_LINES:,} lines. Give fewer epochs."
+        )
+    meter.charge(8 * len(text))
+    text = text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
+    streams, remarks = (
+        (_from_order(text), []) if text.lstrip().startswith("{") and '"streams"' in text else read_printed(text)
+    )
+    epochs = max(map(len, streams.values()), default=0)
+    if epochs > meter.limits.epochs or epochs * len(streams) > meter.limits.passes:
+        raise refuse(
+            f"The log has {epochs:,} epochs, which is over the limit. If blank lines stand "
+            "between its batches, remove them."
+        )
+    ordered = sorted(streams, key=lambda key: key[::-1])
+    items = {key: [_items(epoch) for epoch in streams[key] + [[]] * (epochs - len(streams[key]))] for key in ordered}
+    rows = sum(len(epoch.values) for (name, _), own in items.items() for epoch in own if name == "train")
+    if not rows:
+        raise refuse("No batches were found. Print one on each line, as in [3 1 2] or tensor([3, 1, 2]).")
+    steps = sum(len(epoch) for own in items.values() for epoch in own)
+    return Log(items, " ".join([f"Read {count(steps, 'step')} in {count(epochs, 'epoch')}.", *remarks]))
+
+
+def _from_order(text: str) -> Streams:
+    try:
+        document: Any = parse_json(text.encode(errors="replace"))
+        streams = {
+            (str(each["name"]), int(each["replica"])): [list(epoch) for epoch in each["epochs"]]
+            for each in document["streams"]
+        }
+    except ScenarioError as error:
+        raise refuse(str(error)) from None
+    except (KeyError, TypeError, ValueError, OverflowError):
+        streams = {("", 0): []}
+    if not all(name in ("train", "validation") for name, _ in streams):
+        raise refuse('This JSON is not what /order gives: "streams", each with "name", "replica" and "epochs".')
+    return streams
+
+
+def _items(epoch: list[Any]) -> Items:
+    """Each step flat: a log does not tell whether its inner brackets were batches."""
+    steps = [_flat(item, MOST_DEPTH) for item in epoch]
+    steps = [step for step in steps if step]
+    values = np.array([each for step in steps for each in step], np.int64)
+    batched = any(isinstance(item, list) for item in epoch)
+    return Items(values, (splits_of(np.array([len(step) for step in steps], np.int64)),) if batched else ())
+
+
+def _flat(item: Any, depth: int) -> list[int]:
+    if type(item) is int and abs(item) < 2**53:
+        return [item]
+    if not isinstance(item, list) or not depth:
+        raise refuse(f"Every item must be an id, or a list of items at most {MOST_DEPTH} deep.")
+    return [each for part in item for each in _flat(part, depth - 1)]

@@ -1,0 +1,63 @@
+"""A log examined, alone or beside a scenario."""
+
+from itertools import zip_longest
+
+from ...analysis.findings import Diagnosis
+from ...analysis.words import count
+from ...engine import execute
+from ...engine.items import Items
+from ...engine.meter import Meter
+from ...engine.run import Run, Stream
+from ...scenario.data import Data
+from ...scenario.document import Scenario
+from ...scenario.edit import changed
+from ..text import stream_name
+from . import Log, read_log
+from .run import logged_run
+
+
+def examine_log(
+    text: str, scenario: Scenario | None, data: Data | None, meter: Meter
+) -> tuple[Diagnosis, str, bool | None, str]:
+    """Its diagnosis, what was read, and whether and where it agrees with the scenario."""
+    log = read_log(text, meter)
+    data = scenario.data if scenario else data
+    run = logged_run(log, data, meter)
+    read = log.read
+    if data and data.labels and not run.storage.classes:
+        read += " Its ids lie outside the data, so the labels were not used."
+    agrees, words = _agreement(log, execute(changed(scenario, epochs=log.epochs), meter)) if scenario else (None, "")
+    return Diagnosis(Scenario(data=run.storage.data), meter, logged=run), read, agrees, words
+
+
+def _agreement(log: Log, run: Run) -> tuple[bool, str]:
+    """A log may stop early, in any epoch; all that it does hold must be the scenario's."""
+    streams: dict[tuple[str, int], Stream] = {(stream.name, stream.replica): stream for stream in run.streams}
+    compared = longer = 0
+    for index in range(log.epochs):
+        for key, own in log.streams.items():
+            if (stream := streams.get(key)) is None:
+                return False, f"The log has a {key[0]} stream of replica {key[1]}, and the scenario has none."
+            epoch = stream.epochs[index]
+            logged = _steps(own[index])
+            expected = _steps(epoch.items.slice(0, len(logged)).shifted(run.storage.data.start))
+            for step, (there, here) in enumerate(zip_longest(logged, expected), start=1):
+                if there != here:
+                    where = ", ".join(filter(None, [stream_name(run, stream), f"epoch {index + 1}", f"step {step:,}"]))
+                    unsure = " The scenario's order is only one possible one." * bool(run.unrepeatable)
+                    return (
+                        False,
+                        f"They first part at {where}: the log has {_shown(there)}, the scenario "
+                        f"{_shown(here)}.{unsure}",
+                    )
+            compared, longer = compared + len(logged), longer + epoch.steps - len(logged)
+    rest = f" The scenario has {count(longer, 'more step')} in these epochs." if longer else ""
+    return True, f"The log and the scenario agree on all {count(compared, 'logged step')}.{rest}"
+
+
+def _steps(items: Items) -> list[list[int]]:
+    return Items(items.values, (items.row_splits(),)).tolist()
+
+
+def _shown(step: list[int] | None) -> str:
+    return "has ended" if step is None else f"[{' '.join(map(str, step[:8]))}{' …' * (len(step) > 8)}]"

@@ -1,0 +1,63 @@
+"""Logged batches as a Run, with only what the rows themselves tell."""
+
+from typing import Any
+
+import numpy as np
+
+from ...analysis.positions import occurrences
+from ...engine.arrays import NO_INTS, Ints, splits_of
+from ...engine.items import Items
+from ...engine.meter import Meter
+from ...engine.run import Asked, Cause, Epoch, Reading, Run, Stream, join
+from ...engine.storage import Storage
+from ...scenario.data import Data
+from . import Log
+from .printed import refuse
+
+
+def logged_run(log: Log, data: Data | None, meter: Meter) -> Run:
+    """`data` gives the rows their labels, if the ids fit it. Otherwise the data is taken to span the ids seen."""
+    ids = np.concatenate([epoch.values for own in log.streams.values() for epoch in own])
+    low, high = int(ids.min()), int(ids.max())
+    if data is None or low < data.start or high >= data.start + data.size:
+        if high - low >= 10**12:
+            raise refuse("These ids span over 10**12 values. Print the rows' indices.")
+        data = Data(size=high - low + 1, start=low)
+    meter.deliver(len(ids))
+    streams, runs_on = [], False
+    for (name, replica), own in log.streams.items():
+        rows = [Items(epoch.values - data.start, (epoch.row_splits(),)) for epoch in own]
+        stream, spans = _stream(rows, "train" if name == "train" else "validation", replica)
+        streams.append(stream)
+        runs_on |= spans and name == "train"
+    train = [epoch for stream in streams if stream.name == "train" for epoch in stream.epochs]
+    widest = max(int(epoch.sizes.max(initial=1)) for epoch in train)
+    asked = Asked(
+        batch_rows=widest if widest > 1 else None,
+        shuffles=any((np.diff(epoch.keys(data.size)) < 0).any() for epoch in train),
+        omits=Cause("a dropped remainder or a shortened log, perhaps"),
+        pads=_looks_padded(streams),
+    )
+    steps = [min(epoch.steps for epoch in train)] if runs_on else [None]
+    return Run(Storage(data.model_copy(update={"preshuffle_seed": None}), meter), streams, asked, "your log", steps)
+
+
+def _looks_padded(streams: list[Stream]) -> bool:
+    first = [stream.epochs[0] for stream in streams if stream.name == "train"]
+    together = join(first)
+    return len(together.rows) - len(together.distinct) < len(first)
+
+
+def _stream(rows: list[Items], name: Any, replica: int) -> tuple[Stream, bool]:
+    """A log has no passes. Where no row comes again before all others have, its repeats are taken to be passes."""
+    own = [occurrences(epoch.values) for epoch in rows]
+    overall: Ints = occurrences(np.concatenate([epoch.values for epoch in rows]))
+    bounds = splits_of(np.array([len(epoch.values) for epoch in rows], np.int64))
+    if any(each.any() for each in own) and (np.diff(overall) >= 0).all():
+        starts = set(np.flatnonzero(np.diff(overall, prepend=-1)).tolist())
+        if not starts >= set(bounds[:-1].tolist()):  # passes run on through the epochs
+            epochs = [Epoch(epoch, overall[bounds[i] : bounds[i + 1]]) for i, epoch in enumerate(rows)]
+            return Stream(name, replica, epochs, [Reading(range(len(rows)), NO_INTS, int(overall.max()))]), True
+    passes = [each if (np.diff(each) >= 0).all() else each * 0 for each in own]
+    readings = [Reading(range(i, i + 1), NO_INTS, 1 + int(each.max(initial=0))) for i, each in enumerate(passes)]
+    return Stream(name, replica, list(map(Epoch, rows, passes)), readings), False

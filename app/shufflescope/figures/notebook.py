@@ -1,0 +1,46 @@
+"""Figures and findings outside the page, where nothing else draws their titles and keys."""
+
+from html import escape
+from typing import Any
+
+from ..analysis.findings import Diagnosis
+from ..analysis.plain import HEADINGS, plain_measures, unchecked
+from .plot import Plot
+
+SIZE = (900, 300)
+
+
+def standalone(plot: Plot) -> Any:
+    import plotly.graph_objects as go  # slow to import, and the server never needs it
+
+    figure = go.Figure(plot.figure)
+    unlisted = [entry["label"] for entry in plot.key]
+    for trace in figure.data:
+        trace.showlegend = trace.name in unlisted
+        unlisted = [label for label in unlisted if label != trace.name]
+    about = " ".join([plot.how, plot.reduced.partition(" Drag")[0]]) if plot.figure else plot.summary
+    return figure.update_layout(
+        title={"text": plot.title, "subtitle": {"text": about}},
+        showlegend=True,
+        legend={"orientation": "h", "y": 0, "yref": "container", "yanchor": "bottom"},
+        margin={"t": 90, "b": 80},
+        width=SIZE[0],
+        height=SIZE[1] + 130,
+    )
+
+
+def findings_html(diagnosis: Diagnosis) -> str:
+    def line(cells: tuple[str, ...], tag: str) -> str:
+        return "<tr>" + "".join(f'<{tag} style="text-align:left">{escape(cell)}</{tag}>' for cell in cells) + "</tr>"
+
+    run = diagnosis.run
+    items = [f"<b>No problems found.</b> {escape(unchecked(run))}"] * (not diagnosis.problems)
+    for each in diagnosis.found:
+        kind = "Problem" if each.seen.problem else "Note"
+        items.append(f"<b>{kind}:</b> {escape(each.seen.message)}<br><small>{escape(each.rule.why)}</small>")
+    table = line(HEADINGS, "th") + "".join(line(cells, "td") for cells in plain_measures(diagnosis.measures))
+    order = "One possible order" if run.unrepeatable else "The exact order"
+    return (
+        f"<p>{order} of "
+        f"{escape(run.modelled)}.</p><ul>{''.join(f'<li>{item}</li>' for item in items)}</ul><table>{table}</table>"
+    )

@@ -1,0 +1,95 @@
+"""The class of each row: sorted, listed, or packed."""
+
+import base64
+import zlib
+from typing import Annotated, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field, PlainValidator, StrictStr, model_validator
+
+from .errors import quote, refuse
+from .fields import WHOLE, Control, Model
+
+ClassCount = Annotated[int, Field(strict=True, ge=1, le=5_000_000), WHOLE]  # keeps row * classes within 64 bits
+
+
+def _label_values(values: object) -> list[int | str]:
+    """One sweep over the list, and one error however many labels are bad."""
+    if not isinstance(values, list):
+        refuse((), f"values must be a list with one label for each row, not {quote(values)}.")
+    if not set(map(type, values)) <= {int, str}:
+        index = next(index for index, value in enumerate(values) if type(value) not in (int, str))
+        refuse((index,), f"A label must be a whole number or text, not {quote(values[index])}.")
+    for value in set(values):
+        if isinstance(value, str) and value.encode(errors="replace").decode() != value:
+            refuse((values.index(value),), f"The label {quote(value)} is not valid Unicode; save it as UTF-8.")
+    return values
+
+
+LabelValues = Annotated[list[int | str], PlainValidator(_label_values, json_schema_input_type=list[int | str])]
+
+
+class Labels(Model):
+    """The class of each row."""
+
+    classes: Annotated[
+        ClassCount | None,
+        Control("Sorted classes", "Rows are sorted by class: row i has class i * classes // size.", empty="none"),
+    ] = None
+    values: Annotated[LabelValues | None, Control("Labels", "One integer or string for each row.")] = None
+    names: Annotated[LabelValues | None, Control("Class names", "With `packed`: each class once.")] = None
+    packed: Annotated[
+        StrictStr | None,
+        Control(
+            "Packed labels",
+            "Each row's index into `names`: base64 of zlib of little-endian unsigned integers. They have 1 byte for up "
+            "to 256 names, 2 for up to 65,536, and otherwise 4.",
+        ),
+    ] = None
+
+    @model_validator(mode="after")
+    def _one_form(self) -> Self:
+        forms = [self.classes, self.values, self.packed]
+        if forms.count(None) != 2 or (self.names is None) != (self.packed is None):
+            refuse((), 'labels takes exactly one of {"classes": 10}, {"values": [...]} and {"names", "packed"}.')
+        if self.names is not None and not 0 < len(set(self.names)) == len(self.names):
+            refuse(("names",), "names must list at least one class, and each only once.")
+        return self
+
+
+def _code_type(names: int) -> str:
+    return "u1" if names <= 2**8 else "<u2" if names <= 2**16 else "<u4"
+
+
+def number_classes(values: list[int | str]) -> tuple[list[int | str], NDArray[np.int64]]:
+    """The names in order, and each row's index among them."""
+    names = sorted(set(values), key=lambda name: (isinstance(name, str), name))
+    number = {name: index for index, name in enumerate(names)}
+    return names, np.fromiter(map(number.__getitem__, values), np.int64, len(values))
+
+
+def labels_from(values: list[int | str]) -> Labels:
+    """As they are while a person could read them, and otherwise packed."""
+    if len(values) <= 200:
+        return Labels(values=values)
+    names, codes = number_classes(values)
+    packed = zlib.compress(codes.astype(_code_type(len(names))).tobytes())
+    return Labels(names=names, packed=base64.b64encode(packed).decode())
+
+
+def unpack(labels: Labels, size: int) -> NDArray[np.int64]:
+    """Inflates no more than `size` rows, whatever the text would give."""
+    assert labels.names
+    assert labels.packed is not None
+    kind = np.dtype(_code_type(len(labels.names)))
+    try:
+        data = zlib.decompressobj().decompress(base64.b64decode(labels.packed, validate=True), size * kind.itemsize + 1)
+    except (ValueError, zlib.error):
+        refuse(("labels", "packed"), "packed is not base64 of zlib data; load the label file again.")
+    if len(data) != size * kind.itemsize:
+        refuse(("labels", "packed"), f"packed does not hold one label for each of the {size:,} rows.")
+    codes = np.frombuffer(data, kind).astype(np.int64)
+    if codes.max() >= len(labels.names):
+        refuse(("labels", "packed"), "packed refers to a class that is not among the names.")
+    return codes

@@ -1,0 +1,41 @@
+"""The work behind the public routes."""
+
+from typing import Annotated
+
+from pydantic import Field, StrictStr
+
+from .._result import Result, order_document, report_document
+from ..analysis.findings import Diagnosis
+from ..exchange import code_out
+from ..exchange.code_in import import_code
+from ..scenario.data import Size
+from ..scenario.document import to_document
+from ..scenario.fields import Model
+from ..scenario.limits import for_listing
+from .call import Call
+
+
+class Code(Model):
+    code: Annotated[StrictStr, Field(description="tf.data or PyTorch code. It is parsed, never run.")]
+    size: Annotated[Size | None, Field(description="The rows of the data, where the code does not tell.")] = None
+    pipeline: Annotated[StrictStr | None, Field(description="Which one to take, where there are several.")] = None
+
+
+def order(call: Call) -> object:
+    call.meter.limits = for_listing(call.meter.limits)
+    return order_document(Result(Diagnosis(call.scenario(), call.meter)))
+
+
+def simulate(call: Call) -> object:
+    return report_document(Result(Diagnosis(call.scenario(), call.meter), fixes=call.query["fixes"] == "True"))
+
+
+def export(call: Call) -> object:
+    return {"code": code_out.export(call.scenario(), call.meter)}
+
+
+def import_(call: Call) -> object:
+    asked = call.parsed(Code)
+    found = import_code(asked.code, asked.size, asked.pipeline)
+    notes = [{"line": line, "message": message} for line, message in found.notes]
+    return vars(found) | {"scenario": to_document(found.scenario), "notes": notes}

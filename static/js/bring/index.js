@@ -1,0 +1,36 @@
+// What users bring: code, labels and logs, through the menu or dropped on the page.
+import { $ } from "../dom.js";
+import { openScenario, pickFile } from "../shell/files.js";
+import { pasteCode, setUpCodeExchange } from "./code.js";
+import { loadLabels } from "./labels.js";
+import { openLog, setUpLog } from "./log.js";
+
+/** A look at its start tells what kind of file it is. @param {File} file */
+async function take(file) {
+  const start = (await file.slice(0, 4000).text()).replaceAll("\0", ""); // UTF-16 shows through
+  const isObject = /^\W*\{/.test(start);
+  if (file.name.endsWith(".py")) pasteCode(await file.text());
+  else if (isObject && /"pipeline"\s*:|"framework"\s*:|"data"\s*:\s*\{/.test(start)) openScenario(file);
+  else if (file.name.endsWith(".log") || /"streams"|tensor\(|array\(|^epoch \d|^\[ *\d+ +\d/im.test(start))
+    openLog(file);
+  else loadLabels(file);
+}
+
+export function setUpBringing() {
+  setUpCodeExchange();
+  setUpLog();
+  $("#bring-labels").onclick = () => pickFile(loadLabels);
+  addEventListener("dragover", (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    document.body.classList.add("dropping");
+  });
+  addEventListener("dragleave", (event) => event.relatedTarget || document.body.classList.remove("dropping"));
+  addEventListener("drop", (event) => {
+    document.body.classList.remove("dropping");
+    const file = event.dataTransfer?.files[0];
+    if (!file) return;
+    event.preventDefault();
+    take(file);
+  });
+}

@@ -1,0 +1,75 @@
+import random
+
+from playwright.sync_api import expect
+
+from tests.support.page import batches_shown, choose_file, enter, operators, pick, press, settle, traces
+from tests.support.scenarios import OPENING_EPOCHS, batch, tf
+
+DROP = """([name, text]) => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([text], name));
+  document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true}));
+}"""
+
+
+def test_exported_code_pastes_back(visit):
+    page = visit()
+    press(page, "Export")
+    expect(page.locator("#script")).to_contain_text("ds.shuffle(13, seed=42)")
+    other = visit(tf(3))
+    press(other, "Paste code")
+    other.locator("#pasted").fill(page.locator("#script").text_content())
+    press(other, "Show this pipeline")
+    assert batches_shown(other) == OPENING_EPOCHS
+
+
+def test_pasting_asks_for_the_size_and_the_pipeline_and_shows_notes(visit):
+    page = visit()
+    press(page, "Paste code")
+    page.locator("#pasted").fill("train = rows.shuffle(4).batch(2)\ntest = more.filter(ok).batch(3)\ntest.repeat()")
+    expect(page.locator("#paste-notes li", has_text="thrown away")).to_contain_text("Line 3")
+    page.get_by_label("Which pipeline?").select_option("test")
+    page.get_by_label("How many rows").fill("6")
+    expect(page.locator("#paste-found")).to_have_text("6 rows → batch")
+    press(page, "Show this pipeline")
+    assert operators(page) == ["batch"]
+
+
+def test_dropped_labels_show_by_name_as_text(visit):
+    page = visit(tf(3, batch(2)))
+    page.evaluate(DROP, ["pets.csv", "kind;home\n<b>cat</b>;in\ndog;in\n<b>cat</b>;out\ndog;out\n"])
+    expect(page.locator("#labels-error")).to_contain_text("which column")
+    page.get_by_label("Column of labels").select_option("1")
+    expect(page.locator("#labels-read")).to_contain_text("classes")
+    press(page, "Done")
+    expect(page.locator("#batches .colorbar")).to_contain_text("<b>cat</b>")
+
+
+def test_labels_too_large_for_a_link_survive_a_reload_and_are_shared_as_a_file(visit):
+    page = visit(tf(3, batch(100), epochs=1))
+    text = "\n".join(map(str, random.Random(0).choices(range(900), k=40_000)))
+    choose_file(page, "Your labels", {"name": "y.txt", "mimeType": "text/plain", "buffer": text.encode()})
+    expect(page.locator("#data")).to_contain_text("40,000 labelled rows")
+    page.reload()
+    settle(page)
+    assert traces(page, "batches")[0]["hovertemplate"].count("class")
+    press(page, "Share")
+    expect(page.get_by_role("button", name="Save the scenario file")).to_be_visible()
+
+
+def test_a_log_is_plotted_and_held_against_the_pipeline(visit):
+    page = visit()
+    pick(page, "more", "Your log")
+    page.locator("#logged").fill("tensor([9, 13, ..., 12])")
+    press(page, "Show the log")
+    expect(page.locator("#log-error")).to_contain_text("shortened")
+    page.locator("#logged").fill("tensor([ 9, 13, 10, 12])\ntensor([5, 3, 11, 4])")
+    page.get_by_label("Hold it against").check()
+    press(page, "Show the log")
+    expect(page.locator("#log-words")).to_contain_text("agree on all 2 logged steps")
+    settle(page)
+    assert batches_shown(page) == [OPENING_EPOCHS[0][:2]]
+    enter(page, "Seed", 1)
+    expect(page.locator("#log-words")).to_contain_text("first part at epoch 1, step 1")
+    press(page, "Close the log")
+    assert len(batches_shown(page)) == 3

@@ -1,0 +1,85 @@
+"""Any input gives a result or a clear refusal. FUZZ=100 runs a hundred times as many, with fresh seeds."""
+
+import os
+import re
+from contextlib import suppress
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from shufflescope import ScenarioError
+from shufflescope._result import Result, report_document
+from shufflescope.exchange.code_in import import_code
+from shufflescope.exchange.labels import read_labels
+from tests.exchange.test_code_in import PASTES, SCRIPTS
+from tests.exchange.test_labels import NAMED, NUMBERED
+from tests.exchange.test_logs import LOGS, examine
+from tests.support.scenarios import OPENING
+
+TIMES = int(os.environ.get("FUZZ", "1"))
+fuzzed = settings(max_examples=400 * TIMES, derandomize=TIMES == 1)
+
+CODE = [*(path.read_text() for path in sorted(SCRIPTS.iterdir())), *PASTES.values()]
+FILES = [each.encode() if isinstance(each, str) else each for each in (NAMED | NUMBERED).values()]
+VALUES = [
+    "None",
+    "0",
+    "-1",
+    "1.5",
+    "1e999",
+    "'x'",
+    "[]",
+    "()",
+    "{}",
+    "[[1]]",
+    "ds",
+    "rank",
+    "range(0)",
+    "2**89",
+    "lambda: 0",
+    "*a",
+]
+
+
+@st.composite
+def mutated(draw, samples):
+    text = draw(st.sampled_from(samples))
+    for _ in range(draw(st.integers(1, 4))):
+        at, other = draw(st.integers(0, len(text))), draw(st.sampled_from(samples))
+        start = draw(st.integers(0, len(other)))
+        noise = st.binary(max_size=3) if isinstance(text, bytes) else st.text(max_size=3)
+        piece = draw(st.one_of(st.just(other[start : start + draw(st.integers(0, 30))]), noise))
+        text = text[:at] + piece + text[at + draw(st.integers(0, 10)) :]
+    return text
+
+
+@st.composite
+def with_other_values(draw):
+    """Still Python, mostly, so that it gets past the parser."""
+    parts = re.split(r"(?<=[(=,] )(\w+)(?=[,)\n])|(?<=[(=])(\w+)(?=[,)])", draw(st.sampled_from(CODE)))
+    places = [index for index, part in enumerate(parts) if index % 3 and part]
+    for index in draw(st.lists(st.sampled_from(places), max_size=4)):
+        parts[index] = draw(st.sampled_from(VALUES))
+    return "".join(filter(None, parts))
+
+
+@fuzzed
+@given(st.one_of(mutated(CODE), with_other_values(), with_other_values(), st.text()))
+def test_code(code):
+    with suppress(ScenarioError):
+        assert all(line >= 1 and message for line, message in import_code(code).notes)
+
+
+@fuzzed
+@given(st.one_of(mutated(FILES), st.binary()), st.sampled_from([None, None, "1", "label"]))
+def test_label_files(data, column):
+    with suppress(ScenarioError):
+        file = read_labels(data, column)
+        assert file.size == len(file.labels.values) > 0
+
+
+@fuzzed
+@given(st.one_of(mutated(list(LOGS.values())), st.text("[]() ,.-\n01289Epoch")), st.sampled_from([None, OPENING]))
+def test_logs(log, scenario):
+    with suppress(ScenarioError):
+        assert report_document(Result(examine(log, scenario)[0], fixes=False))["modelled"] == "your log"

@@ -1,0 +1,105 @@
+import json
+
+import numpy as np
+import pytest
+
+from shufflescope import Scenario, ScenarioError
+from shufflescope._result import order_document
+from shufflescope.engine.meter import Meter
+from shufflescope.exchange import text
+from shufflescope.exchange.logs import read_log
+from shufflescope.exchange.logs.beside import examine_log
+from shufflescope.scenario.limits import Limits
+from tests.support.scenarios import (
+    OPENING,
+    OPENING_EPOCHS,
+    THIRTEEN,
+    batch,
+    epochs,
+    op,
+    repeat,
+    run,
+    shuffle,
+    tf,
+    torch,
+)
+
+
+def printed(show, of=OPENING_EPOCHS, heading=""):
+    return "\n".join(f"{heading.format(number)}\n" + "\n".join(map(show, epoch)) for number, epoch in enumerate(of))
+
+
+def examine(log, scenario=None):
+    return examine_log(log, scenario and Scenario.model_validate(scenario), None, Meter(Limits()))
+
+
+LOGS = {
+    "lists": printed(str),
+    "numpy": printed(lambda step: str(np.array(step)), heading="Epoch {}/3"),
+    "wrapped": printed(lambda step: np.array2string(np.array(step, float), max_line_width=9), heading="--- epoch ---"),
+    "numpy scalars": printed(lambda step: str(list(np.array(step)))),
+    "torch": printed(lambda step: f"tensor({step}, device='cuda:0', dtype=torch.int32)").replace("\n", "\r\n"),
+    "ids and labels": printed(lambda step: f"[tensor({step}), tensor({[0] * len(step)})]"),
+    "tf": printed(lambda step: f"tf.Tensor({np.array(step)}, shape=({len(step)},), dtype=int64)"),
+    "tf repr": printed(lambda step: f"<tf.Tensor: shape=({len(step)},), dtype=int64, numpy={np.array(step)!r}>"),
+    "amid other output": printed(lambda step: f"[12:00:01] [INFO] step 7: {step}\nloss 0.25", heading="Epoch {}"),
+    "epoch on every line": "\n".join(
+        f"epoch={i} batch={step}" for i, epoch in enumerate(OPENING_EPOCHS) for step in epoch
+    ),
+    "summaries after": "".join(
+        "".join(f"{step}\n" for step in epoch) + f"Epoch {i} done\n" for i, epoch in enumerate(OPENING_EPOCHS)
+    ),
+    "whole epochs": "\n\n".join(map(str, OPENING_EPOCHS)),
+    "order": json.dumps(order_document(run(OPENING))),
+}
+
+
+@pytest.mark.parametrize("log", LOGS.values(), ids=LOGS)
+def test_batches_as_scripts_print_them(log):
+    assert [epoch.tolist() for epoch in read_log(log, Meter(Limits())).streams["train", 0]] == OPENING_EPOCHS
+
+
+def test_what_order_prints_agrees_with_its_own_scenario():
+    scenario = tf(20, shuffle(20), op("split", train=16), op("shard"), batch(4), replicas=2)
+    _, _, agrees, words = examine("\n".join(text.lines(run(scenario)._diagnosis.run)), scenario)
+    assert agrees, words
+
+
+def test_it_says_at_which_step_they_first_part():
+    _, _, agrees, words = examine(LOGS["lists"].replace("[12, 1, 3, 11]", "[1, 12, 3, 11]"), OPENING)
+    assert not agrees
+    assert words == "They first part at epoch 2, step 2: the log has [1 12 3 11], the scenario [12 1 3 11]."
+
+
+@pytest.mark.parametrize(
+    ("scenario", "problems"),
+    [
+        (OPENING, ["short-batch"]),
+        (tf(THIRTEEN, shuffle(13), repeat(), batch(4)), []),
+        (tf(24, shuffle(24), repeat(2), batch(4)), []),
+        (tf(24, batch(4)), []),
+        (tf(24, shuffle(24), op("cache"), batch(4)), ["same-order"]),
+        (tf(24, batch(4), shuffle(6)), ["same-batches"]),
+        (torch(24, dataset="iterable", num_workers=2, batch_size=4), ["rows-repeated", "same-order"]),
+    ],
+)
+def test_findings_that_rows_alone_can_show(scenario, problems):
+    assert examine(printed(str, epochs(scenario)))[0].problems == problems
+
+
+@pytest.mark.parametrize(
+    ("log", "words"),
+    [
+        ("[1 2]\n" + str(np.arange(5000)), 'Line 2 was shortened with "..."'),
+        ("tensor([0.25, 0.5])", "not an id"),
+        ("[1 2\n3", "line 1 is never closed"),
+        ("loss 0.5", "No batches"),
+        ("[" * 9, "more than 8 deep"),
+        ("[1]\n" * 300_001, "may have up to"),
+        ('{"streams": 3}', "not what /order gives"),
+    ],
+    ids=lambda value: value[:16],
+)
+def test_refusals(log, words):
+    with pytest.raises(ScenarioError, match=words):
+        examine(log)
