@@ -3,7 +3,7 @@ BIN := .venv/bin
 REAL := .venv-frameworks/bin
 NODE_BIN := .ci/js/node_modules/.bin
 
-.PHONY: run test lint frameworks bench pictures docs lock browser
+.PHONY: run test lint proxy frameworks bench pictures docs lock browser
 
 run: .venv/.run
 	@$(BIN)/shufflescope serve $(ARGS)
@@ -18,6 +18,11 @@ lint: .venv/.dev .ci/js/node_modules
 	$(BIN)/lint-imports
 	$(NODE_BIN)/biome ci --error-on-warnings --config-path .ci/js static
 	$(NODE_BIN)/tsc --project .ci/js
+
+# Needs nginx, and installs Debian's if it can.
+proxy: .venv/.dev browser
+	@command -v nginx >/dev/null || (apt-get update -qq && apt-get install -y -qq nginx)
+	$(BIN)/pytest tests/browser/behind_nginx.py
 
 frameworks: .venv/.dev .venv-frameworks/.installed
 	$(BIN)/python -m tests.frameworks.compare --python $(REAL)/python $(ARGS)

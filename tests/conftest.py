@@ -1,3 +1,5 @@
+import subprocess
+
 import pytest
 from fastapi.testclient import TestClient
 from hypothesis import settings
@@ -17,5 +19,5 @@ def client():
 
 @pytest.fixture(scope="session")
 def url():
-    with live_server() as (url, _):
+    with live_server(stderr=subprocess.DEVNULL) as (url, _):
         yield url

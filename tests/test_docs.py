@@ -1,3 +1,4 @@
+import argparse
 import re
 from pathlib import Path
 
@@ -5,6 +6,7 @@ import pytest
 
 from shufflescope.analysis.findings import RULES
 from shufflescope.analysis.report import Metrics
+from shufflescope.cli import options
 from shufflescope.lessons.facts import FACTS
 from shufflescope.lessons.library import load_library
 from tests import reference
@@ -39,6 +41,16 @@ def test_the_example_lesson_loads(tmp_path):
     (tmp_path / "mine.toml").write_text(re.search(r"```toml\n(.*?)```", text("docs/teaching.md"), re.S)[1])
     library = load_library(tmp_path)
     assert (library.faults, len(library.own)) == ([], 1)
+
+
+def test_every_setting_is_documented_with_its_default():
+    parser = argparse.ArgumentParser()
+    options.add_hosting(parser)
+    options.add_limits(parser)
+    for name, default in vars(parser.parse_args([])).items():
+        line = re.search(rf"^\| `--{name.replace('_', '-')}` \|.*", text("docs/hosting.md"), re.M)
+        assert line, name
+        assert not name.startswith("max_") or f"| {default:,} |" in line[0]
 
 
 def test_every_public_route_is_documented(client):

@@ -7,5 +7,6 @@ from ._result import simulate
 from ._version import __version__
 from .scenario.document import Scenario
 from .scenario.errors import ScenarioError
+from .scenario.limits import Limits
 
-__all__ = ["Scenario", "ScenarioError", "__version__", "simulate"]
+__all__ = ["Limits", "Scenario", "ScenarioError", "__version__", "simulate"]

@@ -125,11 +125,11 @@ def _one_of(name: str, value: str | None, choices: list[str]) -> None:
         raise ValueError(f"There is no {name} {value!r} for this run. Use one of: {', '.join(choices)}.")
 
 
-def simulate(scenario: Scenario) -> Result:
+def simulate(scenario: Scenario, *, limits: Limits | None = None) -> Result:
     """Run a scenario. Raises ScenarioError if the framework would fail on it, or if it is over a limit."""
     if not isinstance(scenario, Scenario):
         raise TypeError("simulate takes a Scenario: simulate(Scenario.model_validate(document)).")
-    return Result(Diagnosis(scenario, Meter(Limits())))
+    return Result(Diagnosis(scenario, Meter(limits or Limits())))
 
 
 def order_document(result: Result) -> dict[str, Any]:

@@ -1,5 +1,5 @@
 // From the state to the server, and from its answer to the views.
-import { newestOnly, post, Refusal } from "./api.js";
+import { newestOnly, post, Refusal, trouble } from "./api.js";
 import { opening } from "./config.js";
 import { $ } from "./dom.js";
 import { showErrors } from "./editor/errors.js";
@@ -64,7 +64,7 @@ function refused(refusal) {
 function unreachable(error) {
   console.warn(error);
   showPlaceholders("Waiting for the server…");
-  const text = "The server does not answer. Your pipeline is kept in the address, and the page keeps trying.";
+  const text = `${trouble(error)} Your pipeline is kept in the address, and the page keeps trying.`;
   showNotice("server", text, { label: "Try now", run: refresh });
   retry = setTimeout(refresh, RETRY_MS);
 }

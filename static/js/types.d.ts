@@ -64,6 +64,7 @@ interface Described {
 
 interface Config {
   root: string;
+  embeddable: boolean;
   lesson: { answer: number; scenario: Scenario; variants: { label: string; scenario: Scenario }[]; view: View } | null;
   palette: {
     scenario: Described;

@@ -4,9 +4,9 @@ import argparse
 import os
 import platform
 
-from tests.bench import browser, engine
+from tests.bench import browser, engine, workshop, worst
 
-SECTIONS = {"engine": engine, "browser": browser}
+SECTIONS = {"engine": engine, "browser": browser, "workshop": workshop, "worst": worst}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--python", required=True, help="an interpreter that has the frameworks")

@@ -1,5 +1,6 @@
 """From slider to painted plot, in Chromium."""
 
+import subprocess
 import tempfile
 import time
 from pathlib import Path
@@ -79,7 +80,7 @@ def opened(browser, address):
 
 
 def measure(python):
-    with live_server() as (url, _), chromium.launch() as browser:
+    with live_server(stderr=subprocess.DEVNULL) as (url, _), chromium.launch() as browser:
         firsts = []
         for _ in range(5):
             page = opened(browser, url)

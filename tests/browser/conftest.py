@@ -13,7 +13,7 @@ def browser():
 
 @pytest.fixture
 def visit(browser, url):
-    """Opens the page. The test fails if a script throws, or if anything is fetched from another host."""
+    """Opens the page. The test fails if a script throws or breaks the security policy, or if anything is fetched from another host."""
     contexts, faults = [], []
 
     def visit(scenario=None, path="", state="ready", at=url, **options):
@@ -21,6 +21,7 @@ def visit(browser, url):
         page = contexts[-1].new_page()
         page.set_default_timeout(20_000)
         page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
         page.on("request", lambda sent: sent.url.startswith((at, "blob:", "data:")) or faults.append(sent.url))
         page.goto(f"{at}/{link(scenario) if scenario else ''}{path}")
         if state:

@@ -46,7 +46,8 @@ def test_axe_finds_nothing_serious(visit, scheme):
     page = visit(BUSY, color_scheme=scheme)
     for _ in tour(page):
         assert serious(page) == []
-    assert serious(visit(path="lessons", state=None, color_scheme=scheme)) == []
+    for path in ("lessons", "docs"):
+        assert serious(visit(path=path, state=None, color_scheme=scheme)) == []
     lesson = visit(path="lessons/sorted-classes", color_scheme=scheme)
     assert serious(lesson) == []
     lesson.locator("#predictions button").first.click()

@@ -59,6 +59,14 @@ def test_a_link_with_a_wrong_value_can_be_mended_in_place(visit):
     assert batches_shown(page)[0] == [[0], [1], [2]]
 
 
+def test_the_page_retries_when_the_server_is_busy(visit):
+    page = visit()
+    page.route("**/ui/view", lambda route: route.fulfill(status=503, headers={"Retry-After": "1"}), times=1)
+    press(page, "Remove shuffle")
+    assert batches_shown(page)[0][0] == [1, 2, 3, 4]
+    expect(page.locator("#notice")).to_be_hidden()
+
+
 def test_the_page_outlives_its_server(visit):
     with live_server() as (url, _):
         page = visit(at=url)

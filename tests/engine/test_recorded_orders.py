@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from tests.frameworks.compare import SUITES, our_order
+from tests.frameworks.compare import NAMES, our_order
 from tests.frameworks.real import FIXTURES, outcome
 
 
-@pytest.mark.parametrize("suite", ["examples", *SUITES])
+@pytest.mark.parametrize("suite", NAMES)
 def test_orders_are_the_real_frameworks(suite):
     cases = [json.loads(line) for line in (FIXTURES / f"{suite}.jsonl").read_text().splitlines()]
     assert cases

@@ -21,6 +21,8 @@ SUITES = {
     "keras": (random_tfdata.keras, 150),
     "pytorch": (random_pytorch.loader, 300),
 }
+NAMES = ["examples", "format-1", *SUITES]
+STORED = sorted(FIXTURES.with_name("format-1").glob("*.json"))  # as users saved them; never edit these
 
 
 def our_order(document):
@@ -59,12 +61,14 @@ def main():
     parser.add_argument("--python", required=True, help="an interpreter that has the frameworks")
     parser.add_argument("--seed", type=int, default=0, help="fixtures are recorded with seed 0 only")
     parser.add_argument("--times", type=int, default=1, help="so many times the usual number of scenarios")
-    parser.add_argument("--only", nargs="+", choices=["examples", *SUITES], default=["examples", *SUITES])
+    parser.add_argument("--only", nargs="+", choices=NAMES, default=NAMES)
     args = parser.parse_args()
     differing = 0
     for name in args.only:
         if name == "examples":
             documents = [example["scenario"] for example in examples()]
+        elif name == "format-1":
+            documents = [json.loads(path.read_text(encoding="utf-8")) for path in STORED]
         else:
             (draw, count), rng = SUITES[name], random.Random(f"{name} {args.seed}")
             documents = [draw(rng) for _ in range(count * args.times)]

@@ -1,10 +1,10 @@
 """The `shufflescope` command."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 
 from .._result import Result as Result
 from .._result import order_document as order_document
@@ -23,7 +23,7 @@ from ..scenario.document import parse_json as parse_json
 from ..scenario.errors import ScenarioError
 from ..scenario.limits import Limits
 from ..scenario.limits import for_listing as for_listing
-from . import commands
+from . import commands, options
 
 _BAD_INPUT = 2
 
@@ -32,9 +32,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words.insert(0, "serve")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may not know every label's letters
     args = _parser().parse_args(words)
     try:
-        status: int = args.command(args, Limits())
+        status: int = args.command(args, options.limits(args))
         sys.stdout.flush()
     except ScenarioError as error:
         print(error, file=sys.stderr)
@@ -55,9 +57,8 @@ def _parser() -> argparse.ArgumentParser:
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
 
     serve = subparsers.add_parser("serve", help="serve the web app", allow_abbrev=False)
-    serve.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
-    serve.add_argument("--port", type=_port, default=8000, help="0 picks a free one (default: %(default)s)")
-    serve.add_argument("--lessons", type=_folder, metavar="FOLDER", help="a folder of your own lessons")
+    options.add_hosting(serve)
+    options.add_limits(serve)
     serve.set_defaults(command=_serve)
 
     order = subparsers.add_parser("order", help="print the batches of a scenario", allow_abbrev=False)
@@ -67,37 +68,23 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("file", metavar="FILE", nargs="?" if command is check else None, help=about)
         command.add_argument("--labels", metavar="FILE", help="take labels and size from this file")
         command.add_argument("--column", help="the column of --labels, by name or by number from 1")
-        command.add_argument("--size", type=_positive, metavar="ROWS", help="the rows, where a script does not tell")
+        command.add_argument(
+            "--size", type=options.positive, metavar="ROWS", help="the rows, where a script does not tell"
+        )
         command.add_argument("--pipeline", metavar="NAME", help="which one, where a script has several")
         command.add_argument("--json", action="store_true", help=f"print what /api/v1/{route} answers")
+        command.add_argument("--no-limits", action="store_true", help="lift all of the limits below")
+        options.add_limits(command)
         command.set_defaults(command=run)
     check.add_argument("--logged", metavar="FILE", help="check the batches that a run printed; with FILE, also compare")
     return parser
-
-
-def _positive(word: str) -> int:
-    if not word.isdecimal() or not int(word):
-        raise argparse.ArgumentTypeError(f"this must be a whole number above 0, not {word!r}")
-    return int(word)
-
-
-def _port(word: str) -> int:
-    if not word.isdecimal() or int(word) > 65535:
-        raise argparse.ArgumentTypeError(f"a port is a number from 0 to 65535, not {word!r}")
-    return int(word)
-
-
-def _folder(word: str) -> Path:
-    if not Path(word).is_dir():
-        raise argparse.ArgumentTypeError(f"there is no folder {word!r}")
-    return Path(word)
 
 
 def _serve(args: argparse.Namespace, limits: Limits) -> int:
     from ..web.server import CannotListen, serve  # the other commands start faster without FastAPI
 
     try:
-        serve(args.host, args.port, args.lessons)
+        serve(args.host, args.port, args.workers, options.settings(args))
     except CannotListen as error:
         print(error, file=sys.stderr)
         return 1

@@ -3,7 +3,7 @@
 from ..scenario.document import Scenario
 from ..scenario.limits import check_counts
 from . import pytorch, tfdata
-from .meter import Meter
+from .meter import MERGE, Meter
 from .options import PLAIN, Options
 from .run import Run
 
@@ -15,6 +15,8 @@ def execute(scenario: Scenario, meter: Meter, options: Options = PLAIN) -> Run:
     check_counts(scenario, meter.limits)
     meter.start_run()
     run: Run = _FRAMEWORKS[scenario.framework].execute(scenario, meter, options)
+    if len(run.train) > 1:
+        meter.charge(MERGE * sum(len(epoch.rows) for stream in run.train for epoch in stream.epochs))
     return run
 
 

@@ -36,6 +36,10 @@ class Items:
             start, stop = int(level[start]), int(level[stop])
         return Items(self.values[start:stop], tuple(splits))
 
+    def owned(self, of: int) -> "Items":
+        """For a slice that is kept: a view of a few items would hold all `of` them in memory."""
+        return Items(self.values.copy(), self.splits) if 2 * len(self) < of else self
+
     def gather(self, indices: Ints) -> "Items":
         splits = []
         for level in self.splits:

@@ -1,5 +1,6 @@
 """The work meter: charged before anything is allocated, it stops every runaway pipeline."""
 
+from collections.abc import Callable
 from typing import NoReturn
 
 from ..scenario.errors import ScenarioError
@@ -7,6 +8,8 @@ from ..scenario.limits import Limits
 
 # Prices, in rows drawn through a shuffle.
 DRAW = 1.0
+FAR_DRAW, CACHED = 1.6, 500_000  # from so many rows on, a buffer no longer fits the processor's cache
+MERGE = 1.5  # a row of one of several workers or replicas
 COPY = 0.1  # a row read, moved or regrouped
 ANALYSE = 3.0  # a delivered row, for the measures, findings and figures to come
 CALL = 150  # one request to an operator, however few rows it moves
@@ -16,8 +19,9 @@ _ADVICE = "Use fewer epochs or rows, a smaller buffer, or tf.data's steps_per_ep
 
 
 class Meter:
-    def __init__(self, limits: Limits) -> None:
-        self.limits = limits
+    def __init__(self, limits: Limits, watch: Callable[[float], None] = lambda work: None) -> None:
+        """`watch` hears of the work so far at each charge, and may end the job by raising."""
+        self.limits, self._watch = limits, watch
         self.work = 0.0
         self._passes = 0
         self._delivered = 0
@@ -36,6 +40,7 @@ class Meter:
     def charge(self, work: float) -> None:
         self.work += work
         self.reserve(0)
+        self._watch(self.work)
 
     def reserve(self, work: float) -> None:
         """Stop now if so much more work would not fit."""
@@ -55,6 +60,7 @@ class Meter:
         self.charge(rows * price)
 
     def count_pass(self) -> None:
+        self.charge(SOLVE / 2)
         self._passes += 1
         if self._passes > self.limits.passes:
             _stop(
@@ -67,10 +73,10 @@ class Meter:
         if self._delivered + rows > self.limits.rows:
             _stop(f"delivers {self._delivered + rows:,} rows or more, and the limit is {self.limits.rows:,}.")
 
-    def deliver(self, rows: int) -> None:
+    def deliver(self, rows: int, steps: int) -> None:
         self.foresee(rows)
         self._delivered += rows
-        self.charge(SOLVE + rows * ANALYSE)
+        self.charge(SOLVE + rows * ANALYSE + steps * DRAW)
 
 
 class OverLimit(ScenarioError):

@@ -34,7 +34,8 @@ class Storage:
         self._order: Ints | None = None
         if labels := data.labels:  # to number the classes, and later to weigh each against chance
             meter.charge(
-                DRAW * (labels.classes or 0) + (0 if labels.classes else DRAW * data.size * (1 if labels.names else 4))
+                DRAW * (labels.classes or 20 * len(labels.names or ()))
+                + (0 if labels.classes else DRAW * data.size * (1 if labels.names else 4))
             )
         if data.preshuffle_seed is not None:
             meter.hold(data.size, DRAW)

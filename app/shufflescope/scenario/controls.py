@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict
+from functools import cache
 from inspect import cleandoc
 from typing import Any, Literal, get_args, get_origin
 
@@ -23,6 +24,7 @@ def describe(model: type[Model]) -> dict[str, Any]:
     }
 
 
+@cache
 def palette() -> dict[str, Any]:
     return {
         "scenario": describe(Scenario),

@@ -19,6 +19,8 @@ from .errors import ScenarioError, explain, quote, refuse
 from .fields import Control, Count, Model, Operator, Seed, validate_tagged
 
 VERSION = 1
+_MOST_CONTAINERS = 2_100_000  # a label file may have one for each row
+_LONGEST_PIPELINE = 200  # whatever the limits, since each operator calls the next
 TF_ONLY = ["steps_per_epoch", "loop"]
 
 
@@ -85,6 +87,13 @@ class Scenario(Model):
             refuse((), f"This Shufflescope reads format version {VERSION}, not {quote(version)}; a newer one may.")
         return version
 
+    @field_validator("pipeline", mode="before")
+    @classmethod
+    def _not_endless(cls, pipeline: object) -> object:
+        if isinstance(pipeline, list) and len(pipeline) > _LONGEST_PIPELINE:
+            refuse((), f"{len(pipeline):,} operators are far over the limit; use fewer.")
+        return pipeline
+
     @model_validator(mode="after")
     def _fits_its_framework(self) -> Self:
         if self.framework == "pytorch":
@@ -139,6 +148,8 @@ def parse_json(text: bytes) -> object:
     """JSON in UTF-8, -16 or -32, with or without a byte-order mark."""
     if not text.strip():
         raise ScenarioError((), 'This is empty. The smallest scenario is {"data": {"size": 10}}.')
+    if text.count(b"[") + text.count(b"{") > _MOST_CONTAINERS:  # each takes twenty times its bytes in memory
+        raise ScenarioError((), f"This JSON has over {_MOST_CONTAINERS:,} lists and objects, which is the limit.")
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:

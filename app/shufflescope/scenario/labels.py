@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from pydantic import Field, PlainValidator, StrictStr, model_validator
 
 from .errors import quote, refuse
-from .fields import WHOLE, Control, Model
+from .fields import LARGEST, WHOLE, Control, Model
 
+MOST_NAMES = 200_000
 ClassCount = Annotated[int, Field(strict=True, ge=1, le=5_000_000), WHOLE]  # keeps row * classes within 64 bits
 
 
@@ -21,7 +22,16 @@ def _label_values(values: object) -> list[int | str]:
     if not set(map(type, values)) <= {int, str}:
         index = next(index for index, value in enumerate(values) if type(value) not in (int, str))
         refuse((index,), f"A label must be a whole number or text, not {quote(values[index])}.")
-    for value in set(values):
+    distinct: set[int | str] = set()
+    for start in range(0, len(values), MOST_NAMES):
+        distinct.update(values[start : start + MOST_NAMES])
+        if len(distinct) > MOST_NAMES:
+            refuse(
+                (), f"There are over {MOST_NAMES:,} different labels, which is the limit. Are these ids, not classes?"
+            )
+    for value in distinct:
+        if isinstance(value, int) and abs(value) > LARGEST:
+            refuse((values.index(value),), f"A label must be at most {LARGEST:,} in size; make it text.")
         if isinstance(value, str) and value.encode(errors="replace").decode() != value:
             refuse((values.index(value),), f"The label {quote(value)} is not valid Unicode; save it as UTF-8.")
     return values

@@ -1,21 +1,32 @@
-"""How much one scenario may ask for."""
+"""How much one request may ask for. Each limit is also a flag and an environment variable; see docs/hosting.md."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
 
 from .document import Scenario, loader_of
 from .errors import Loc, ScenarioError
 
 
+def _limit(default: int, what: str) -> Any:
+    return field(default=default, metadata={"help": what})
+
+
 @dataclass(frozen=True, kw_only=True)
 class Limits:
-    epochs: int = 1_000
-    operators: int = 50
-    replicas: int = 1_024
-    workers: int = 256
-    passes: int = 20_000
-    rows: int = 12_000_000  # delivered, over all epochs and streams
-    listed_rows: int = 2_000_000  # the same, where every row is written out
-    work: int = 150_000_000  # in rows drawn through a shuffle; engine/meter.py has the other prices
+    epochs: int = _limit(1_000, "epochs")
+    operators: int = _limit(50, "operators in a pipeline")
+    replicas: int = _limit(1_024, "replicas")
+    loader_workers: int = _limit(256, "workers of a DataLoader")
+    passes: int = _limit(20_000, "passes through the data, over all epochs and replicas")
+    rows: int = _limit(12_000_000, "rows delivered, over all epochs and replicas")
+    listed_rows: int = _limit(2_000_000, "rows delivered, where each is written out")
+    work: int = _limit(120_000_000, "work, counted in rows drawn through a shuffle")
+    body_bytes: int = _limit(64_000_000, "bytes in the body of a request")
+
+    @classmethod
+    def lifted(cls) -> "Limits":
+        """None that matters: time and memory are then the caller's concern."""
+        return cls(**{each.name: 10**15 for each in fields(cls)})
 
 
 def for_listing(limits: Limits) -> Limits:
@@ -28,7 +39,8 @@ def check_counts(scenario: Scenario, limits: Limits) -> None:
         (("epochs",), "epochs", scenario.epochs, limits.epochs),
         (("pipeline",), "operators", len(scenario.pipeline), limits.operators),
         (("replicas",), "replicas", scenario.replicas, limits.replicas),
-        (("loader", "num_workers"), "workers", loader_of(scenario).num_workers, limits.workers),
+        (("loader", "num_workers"), "workers", loader_of(scenario).num_workers, limits.loader_workers),
+        (("epochs",), "passes (epochs times replicas)", scenario.epochs * scenario.replicas, limits.passes),
     ]
     for loc, noun, asked, limit in counts:
         if asked > limit:

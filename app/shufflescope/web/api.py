@@ -11,6 +11,7 @@ from . import jobs
 from .work import answer
 
 router = APIRouter()
+_REFUSALS = {413: "The body is too large", 422: "Bad input, or too much work", 503: "Busy; see Retry-After"}
 _SCHEMAS = "#/components/schemas/"
 
 
@@ -54,7 +55,7 @@ class Imported(BaseModel):
 def _taking(model: str) -> dict[str, Any]:
     body = {"required": True, "content": {"application/json": {"schema": {"$ref": _SCHEMAS + model}}}}
     return {
-        "responses": {422: {"model": Refusal, "description": "Bad input, or too much work"}},
+        "responses": {status: {"model": Refusal, "description": why} for status, why in _REFUSALS.items()},
         "openapi_extra": {"requestBody": body},
     }
 

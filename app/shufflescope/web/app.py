@@ -1,31 +1,59 @@
 """Puts the routes together."""
 
-from fastapi import FastAPI, Request
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
 
 from .._version import __version__
 from ..lessons.library import Library, load_library
-from ..scenario.errors import ScenarioError
-from ..scenario.limits import Limits
-from . import api, assets, pages, ui
+from . import api, assets, pages
+from .call import Job
+from .lanes import Lanes
+from .middleware import Hosted
+from .settings import Settings
+from .ui import JOBS
+from .work import answer, refusal
 
 
-def create_app(limits: Limits | None = None, library: Library | None = None) -> FastAPI:
-    # FastAPI's own docs pages load their scripts from another host.
-    app = FastAPI(title="Shufflescope", version=__version__, docs_url=None, redoc_url=None)
-    app.state.limits = limits or Limits()
-    app.state.library = library or load_library()
-    for module in (api, ui, pages, assets):
+def create_app(settings: Settings | None = None, library: Library | None = None) -> FastAPI:
+    settings = settings or Settings()
+    # FastAPI's own docs pages load their scripts from another host. The relative server holds under any prefix.
+    app = FastAPI(
+        title="Shufflescope",
+        version=__version__,
+        docs_url=None,
+        redoc_url=None,
+        servers=[{"url": "."}],
+        lifespan=_lifespan,
+        redirect_slashes=False,
+    )
+    app.state.settings, app.state.lanes = settings, Lanes(settings.heavy_jobs)
+    app.state.library = library or load_library(settings.lessons)
+    for name, job in JOBS.items():
+        app.add_route(f"/ui/{name}", _route(job), methods=["POST"], include_in_schema=False)
+    for module in (api, pages, assets):
         app.include_router(module.router)
-
-    @app.exception_handler(ScenarioError)
-    async def refuse_scenario(request: Request, error: ScenarioError) -> JSONResponse:
-        return JSONResponse({"detail": error.detail}, 422)
+    app.add_middleware(Hosted, settings.frame_ancestors)
 
     @app.exception_handler(RequestValidationError)
-    async def refuse_request(request: Request, error: RequestValidationError) -> JSONResponse:
-        return JSONResponse({"detail": [{"loc": each["loc"], "msg": each["msg"]} for each in error.errors()]}, 422)
+    async def refuse_request(request: Request, error: RequestValidationError) -> Response:
+        return refusal(422, [{"loc": list(each["loc"]), "msg": each["msg"]} for each in error.errors()])
 
     api.add_body_schemas(app)
     return app
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    assets.compressed(assets.PLOTLY)  # now, rather than while the first visitor waits
+    yield
+    app.state.lanes.close()
+
+
+def _route(job: Job) -> Callable[[Request], Awaitable[Response]]:
+    async def route(request: Request) -> Response:
+        return await answer(request, job)
+
+    return route

@@ -8,9 +8,19 @@ from pydantic import BaseModel, ValidationError
 
 from ..engine.meter import Meter
 from ..scenario.document import Scenario, from_document, parse_json
-from ..scenario.errors import explain
+from ..scenario.errors import ScenarioError, explain
 
 M = TypeVar("M", bound=BaseModel)
+_MOST_ENTRIES = 50_000
+
+
+def _entries(value: object, depth: int) -> int:
+    parts = list(value.values()) if isinstance(value, dict) else value if isinstance(value, list) else []
+    return (
+        len(parts)
+        if len(parts) > _MOST_ENTRIES or not depth
+        else len(parts) + sum(_entries(part, depth - 1) for part in parts)
+    )
 
 
 @dataclass(frozen=True)
@@ -28,8 +38,13 @@ class Call:
         return from_document(self.json())
 
     def parsed(self, model: type[M]) -> M:
+        document = self.json()
+        # pydantic would list an error for each of a million bad entries. A scenario guards itself.
+        rest = [value for name, value in document.items() if name != "scenario"] if isinstance(document, dict) else []
+        if _entries(rest, 4) > _MOST_ENTRIES:
+            raise ScenarioError((), "This request has far more in it than its route takes.")
         try:
-            return model.model_validate(self.json())
+            return model.model_validate(document)
         except ValidationError as error:
             raise explain(error) from None
 

@@ -23,7 +23,10 @@ class Code(Model):
 
 def order(call: Call) -> object:
     call.meter.limits = for_listing(call.meter.limits)
-    return order_document(Result(Diagnosis(call.scenario(), call.meter)))
+    diagnosis = Diagnosis(call.scenario(), call.meter)
+    items = [epoch.items for stream in diagnosis.run.streams for epoch in stream.epochs]
+    call.meter.charge(sum(3 * len(each.values) + 25 * sum(map(len, each.splits)) for each in items))  # to write it out
+    return order_document(Result(diagnosis))
 
 
 def simulate(call: Call) -> object:
@@ -36,6 +39,6 @@ def export(call: Call) -> object:
 
 def import_(call: Call) -> object:
     asked = call.parsed(Code)
-    found = import_code(asked.code, asked.size, asked.pipeline)
+    found = import_code(asked.code, asked.size, asked.pipeline, call.meter)
     notes = [{"line": line, "message": message} for line, message in found.notes]
     return vars(found) | {"scenario": to_document(found.scenario), "notes": notes}

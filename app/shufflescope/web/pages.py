@@ -1,5 +1,6 @@
 """The HTML pages. Their addresses are all relative, so the app works under any path."""
 
+import threading
 from typing import Any
 from urllib.parse import quote
 
@@ -25,15 +26,21 @@ _templates = Environment(
 )
 
 
+_running_a_lesson = threading.Lock()
+
+
 def _render(template: str, root: str, **context: object) -> HTMLResponse:
     static = f"{root}static/{assets.version()}"
     page = _templates.get_template(template).render(root=root, static=static, sheets=assets.names(".css"), **context)
     return HTMLResponse(page, headers={"Cache-Control": "no-cache"})
 
 
-def _workbench(root: str, lesson: dict[str, Any] | None = None, following: Lesson | None = None) -> HTMLResponse:
+def _workbench(
+    request: Request, root: str, lesson: dict[str, Any] | None = None, following: Lesson | None = None
+) -> HTMLResponse:
     config = {
         "root": root,
+        "embeddable": request.app.state.settings.frame_ancestors not in ("'self'", "'none'"),
         "palette": palette(),
         "examples": examples(),
         "modelled": MODELLED,
@@ -51,8 +58,13 @@ def _workbench(root: str, lesson: dict[str, Any] | None = None, following: Lesso
 
 
 @router.get("/")
-async def home() -> HTMLResponse:
-    return _workbench("./")
+async def home(request: Request) -> HTMLResponse:
+    return _workbench(request, "./")
+
+
+@router.get("/docs")
+def api_docs(request: Request) -> HTMLResponse:
+    return _render("api.html", "./", openapi=request.app.openapi())
 
 
 @router.get("/lessons")
@@ -67,7 +79,9 @@ def lesson(slug: str, request: Request) -> Response:
     if not slug or slug.endswith("/"):  # FastAPI's own redirect would lose a proxy's prefix
         return RedirectResponse(f"{root}lessons/{quote(slug)}".rstrip("/"))
     if found := library.find(slug):
-        return _workbench(root, found[0].page, found[1])
-    page = _render("lessons.html", root, library=library, missing=True)
-    page.status_code = 404
-    return page
+        with _running_a_lesson:  # a class opens it all at once, and one run serves them all
+            page = found[0].page
+        return _workbench(request, root, page, found[1])
+    listing = _render("lessons.html", root, library=library, missing=True)
+    listing.status_code = 404
+    return listing

@@ -3,32 +3,56 @@
 import contextlib
 import errno
 import os
+import signal
 import socket
 import sys
-from pathlib import Path
+from functools import partial
 
 import uvicorn
+from uvicorn.supervisors import Multiprocess
 
 from ..lessons.library import load_library
-from . import assets
 from .app import create_app
+from .settings import Settings
+
+_LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"line": {"format": "%(asctime)s %(message)s", "datefmt": "%Y-%m-%dT%H:%M:%S%z"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"shufflescope.access": {"level": "INFO"}},
+}
 
 
 class CannotListen(Exception):
     pass
 
 
-def serve(host: str, port: int, lessons: Path | None) -> None:
+def serve(host: str, port: int, workers: int, settings: Settings) -> None:
     listener = _listen(host, port)
-    library = load_library(lessons)
+    library = load_library(settings.lessons)
     for fault in library.faults:
         print(f"Lesson left out. {fault}", file=sys.stderr)
-    assets.compressed(assets.PLOTLY)  # now, rather than while the first visitor waits
     shown = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     address = f"http://{f'[{shown}]' if ':' in shown else shown}:{listener.getsockname()[1]}"
+    config = uvicorn.Config(
+        partial(create_app, settings, library),
+        factory=True,
+        workers=workers,
+        log_config=_LOGGING,
+        access_log=False,
+        server_header=False,
+        timeout_graceful_shutdown=8,  # Docker waits ten seconds
+    )
+    # uvicorn raises the signal again once it has stopped; a stop that was asked for is no failure.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(0))
     print(f"Shufflescope is at {address} (Ctrl+C stops it)", flush=True)
     with contextlib.suppress(KeyboardInterrupt):
-        uvicorn.Server(uvicorn.Config(create_app(library=library), log_level="warning")).run([listener])
+        if workers > 1:
+            Multiprocess(config, sockets=[listener]).run()
+        else:
+            uvicorn.Server(config).run([listener])
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -1,6 +1,7 @@
 // The Share dialog: the link, its QR code, and how it should open.
 import { fragment, LONGEST_LINK } from "../address.js";
 import { post, reason } from "../api.js";
+import { config } from "../config.js";
 import { $, $$, openDialog } from "../dom.js";
 import { state } from "../state.js";
 import { copyOnClick, saveScenario } from "./files.js";
@@ -37,6 +38,8 @@ async function show() {
       notes.push(reason(error));
     }));
   if (fits && $("#link").textContent !== text) return; // the options changed meanwhile
+  if (embed && !config.embeddable)
+    notes.push("Other sites can show this frame only once the host allows them, with --frame-ancestors.");
   if (!fits) notes.push("This scenario is too large for a link. Share its file instead.");
   $("#share-note").textContent = notes.join(" ");
   $("#qr").toggleAttribute("hidden", !code);

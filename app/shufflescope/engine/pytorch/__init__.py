@@ -14,6 +14,10 @@ MODELLED = "PyTorch 2.13"
 
 
 def execute(scenario: Scenario, meter: Meter, options: Options) -> Run:
+    loader = loader_of(scenario)
+    if loader.dataset == "map" and not loader.sampler:
+        whole = scenario.data.size - (scenario.data.size % (loader.batch_size or 1) if loader.drop_last else 0)
+        meter.foresee(whole * scenario.epochs * scenario.replicas)
     storage = Storage(scenario.data, meter)
     loaders = [DataLoader(scenario, storage, rank, meter, options) for rank in range(scenario.replicas)]
     epochs = [_epoch(scenario, loaders, epoch, meter) for epoch in range(scenario.epochs)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ...scenario.fields import Operator
 from ...scenario.pytorch import Batcher, IterableShard, ShardingFilter, Shuffler
 from ..items import Items
-from ..meter import CALL, COPY, Meter
+from ..meter import CALL, COPY, FAR_DRAW, Meter
 from ..tap import Tap
 from . import shuffler
 
@@ -24,6 +24,7 @@ def read(items: Items, stages: list[tuple[int, Operator]], seeds: dict[int, int]
     for index, op in stages:
         meter.charge((CALL + 2 * COPY * len(items.values)) * (1 + len(items.splits)))
         if isinstance(op, Shuffler) and index in seeds:
+            meter.charge(sum(map(len, items.splits)) * FAR_DRAW)
             drawn = items.gather(shuffler.shuffle(len(items), op.buffer_size, seeds[index], meter))
             tapped = place.tap and place.tap.operator == index
             items = place.tap.whole("shuffler", op.buffer_size, items, drawn) if place.tap and tapped else drawn

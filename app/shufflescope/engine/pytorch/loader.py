@@ -8,7 +8,7 @@ from ...scenario.document import Scenario, enabled, loader_of
 from ...scenario.pytorch import BalancedSampler, RandomSampler, Shuffler
 from ..arrays import Ints
 from ..items import Items
-from ..meter import COPY, SOLVE, Meter
+from ..meter import COPY, MERGE, SOLVE, Meter
 from ..options import Options
 from ..run import Epoch, merge, one_pass
 from ..storage import Storage
@@ -82,11 +82,12 @@ class DataLoader:
             )
             epoch = self._batches(iterables.read(rows, stages, seeds, place, self._meter))
             epochs.append(replace(epoch, workers=np.full(epoch.steps, worker)) if count else epoch)
+        self._meter.charge(MERGE * sum(len(epoch.rows) for epoch in epochs) * (count > 1))
         return merge(epochs)
 
     def _batches(self, items: Items) -> Epoch:
         self._meter.charge(SOLVE / 2 + 4 * COPY * len(items.values))
         if self._settings.batch_size:
             items = items.batch(self._settings.batch_size, self._settings.drop_last)
-        self._meter.deliver(len(items.values))
+        self._meter.deliver(len(items.values), len(items))
         return one_pass(items)

@@ -43,9 +43,11 @@ def balanced(sampler: BalancedSampler, storage: Storage, default: Generator, met
     weights = 1 / storage.classes.sizes[storage.classes.of(storage.rows_at(np.arange(storage.size)))]
     if count == 1:  # torch then takes its way without replacement
         return np.array([np.argmax(weights / -np.log1p(-default.uniform(storage.size)))])
-    meter.hold(count, DRAW * storage.size.bit_length() / 4)  # a binary search for each
-    running = np.cumsum(weights)
-    return np.searchsorted(running / running[-1], default.uniform(count))
+    meter.hold(count, 2 * DRAW)
+    running, uniforms = np.cumsum(weights), default.uniform(count)
+    order, indices = np.argsort(uniforms), np.empty(count, np.int64)  # searching in order is ten times as fast
+    indices[order] = np.searchsorted(running / running[-1], uniforms[order])
+    return indices
 
 
 def distributed(sampler: DistributedSampler, size: int, replicas: int, epoch: int, meter: Meter) -> list[Ints]:

@@ -10,7 +10,7 @@ from ..run import Cause, Run
 from ..storage import Storage
 from . import facts, races
 from .build import Stages, build, without_noops
-from .dataset import ALL, Dataset, Process
+from .dataset import ALL, INFINITE, UNKNOWN, Dataset, Process
 from .loops import FitLoop, ForLoop
 from .seeds import GlobalSeed
 
@@ -52,6 +52,8 @@ def _train(scenario: Scenario, stages: Stages, process: Process, steps: int | No
     """Run all epochs. Returns the training loop, and the validation loop if there is one."""
     train, validation = build(stages, process)
     kind = FitLoop if scenario.loop == "fit" else ForLoop
+    if process.rank == 0:
+        process.meter.foresee(_least_rows(scenario, train, steps))
     loops = [kind(train, steps)]
     if validation:
         _refuse_endless(validation, stages)
@@ -60,6 +62,20 @@ def _train(scenario: Scenario, stages: Stages, process: Process, steps: int | No
         for loop in loops:
             loop.run_epoch()
     return loops
+
+
+def _least_rows(scenario: Scenario, train: Dataset, steps: int | None) -> int:
+    """That the whole run will deliver, as far as one replica's cardinality tells."""
+    ops = [op for _, op in enabled(scenario)]
+    if train.cardinality == UNKNOWN or (
+        train.cardinality == INFINITE and any(op.op in ("interleave", "unbatch") for op in ops)
+    ):
+        return 0  # it may even be empty
+    items = ALL if train.cardinality == INFINITE else train.cardinality
+    items = items * scenario.epochs if steps is None else min(items, steps * scenario.epochs)
+    # Where batching comes last, all but one batch of an epoch are full.
+    rows = max(items, (items - scenario.epochs) * ops[-1].batch_size) if ops and isinstance(ops[-1], Batch) else items
+    return rows * (1 if any(op.op == "shard" for op in ops) else scenario.replicas)
 
 
 def _refuse_endless(validation: Dataset, stages: Stages) -> None:

@@ -36,6 +36,7 @@ class _Batch(Iterator):
         size = self._op.batch_size
         members = self.read(count * size)
         self.process.meter.charge((CALL + 2 * len(members) * COPY) * (1 + len(members.splits)))
+        self.process.meter.hold(sum(map(len, members.splits)) + len(members) // size, price=0)
         batches = members.batch(size, self._op.drop_remainder)
         # Fused with a map, it copies members as they come, so even a remainder that it then drops must fit.
         self._check_shapes(members if self._fused_with_map else batches.unbatch())

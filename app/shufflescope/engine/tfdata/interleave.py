@@ -40,13 +40,13 @@ class _Interleave(Iterator):
 
     def _rows_before(self, visit: int) -> Ints:
         """For each open file, its undelivered rows that come before this visit."""
-        self.process.meter.charge(SOLVE / 10 + len(self._keys) * 2 * COPY)
+        self.process.meter.charge(SOLVE / 10 + len(self._keys) * 3 * COPY)
         visits = np.clip(-(-(visit - self._opened) // self._cycle), 0, self._sizes // self._block + 1)
         return np.maximum(np.minimum(visits * self._block, self._sizes) - self._done, 0)
 
     def _sure_to_open(self, count: int, lacking: int) -> int:
         """Asking for one file too many could use up a seed upstream."""
-        self.process.meter.charge(self._cycle * DRAW)
+        self.process.meter.charge(self._cycle * 2 * DRAW)
         by_size = -(-(count - int((self._sizes - self._done).sum())) // self._largest)
         horizon = self._free[0] + -(-lacking // self._block)
         return max(by_size, sum(visit < horizon for visit in self._free))

@@ -38,11 +38,9 @@ class ForLoop:
     def read(self, steps: int) -> Epoch:
         process = self.dataset.process
         process.meter.count_pass()
-        if self.dataset.cardinality >= 0 and not self._epochs:  # every item has at least a row
-            process.meter.foresee(min(steps, self.dataset.cardinality))
         self.iterator = self.iterator or self.dataset.open()
         items = self.iterator.pull(steps)
-        process.meter.deliver(len(items.values))
+        process.meter.deliver(len(items.values), len(items))
         self._epochs.append(_epoch(items, process.stride))
         return self._epochs[-1]
 

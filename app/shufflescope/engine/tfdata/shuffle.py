@@ -8,7 +8,7 @@ from ...scenario.tfdata import Shuffle
 from .. import swaps
 from ..arrays import Ints
 from ..items import EMPTY, Items, concat
-from ..meter import COPY, DRAW, SOLVE
+from ..meter import CACHED, COPY, DRAW, FAR_DRAW, SOLVE
 from .dataset import Dataset, Iterator, Process
 from .philox import Words
 from .seeds import SeedGenerator
@@ -43,8 +43,9 @@ class Queue:
         count = min(count, len(self.items))
         if not count:
             return EMPTY
-        self._meter.charge(SOLVE + count * DRAW)
-        self._meter.charge(len(self.items.values) * COPY * (1 + len(self.items.splits)))
+        self._meter.charge(SOLVE + count * (DRAW if self._buffer_size < CACHED else FAR_DRAW))
+        levels = sum(len(level) * FAR_DRAW for level in self.items.splits)
+        self._meter.charge(levels + len(self.items.values) * COPY * (1 + 3 * len(self.items.splits)))
         if self.items.splits:
             order = np.arange(len(self.items))
             swaps.draw(order, count, self._buffer_size, words.take)
@@ -52,7 +53,7 @@ class Queue:
         else:
             shuffled = Items(self.items.values.copy())  # the input may be a cache
             swaps.draw(shuffled.values, count, self._buffer_size, words.take)
-        drawn, self.items = shuffled.slice(0, count), shuffled.slice(count)
+        drawn, self.items = shuffled.slice(0, count), shuffled.slice(count).owned(len(shuffled))
         return self._tap.draw(self._round, drawn) if self._tap and self._round else drawn
 
 

@@ -34,7 +34,7 @@ class _Unbatch(Iterator):
             held += len(parts[-1])
         self.process.meter.hold(sum(len(part.values) for part in parts))
         items = concat(parts)
-        self._left = items.slice(count)
+        self._left = items.slice(count).owned(len(items))
         return items.slice(0, count)
 
     def waiting(self) -> list[Ints]:

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from ...engine.meter import Meter
 from ...scenario.document import Scenario
 from ...scenario.errors import ScenarioError, quote, suggest
+from ...scenario.limits import Limits
 from . import assemble, source
 from .script import ASSUMED_SIZE, Script
 from .statements import Walker
@@ -21,10 +23,13 @@ class Imported:
     needs_size: bool
 
 
-def import_code(code: str, size: int | None = None, pipeline: str | None = None) -> Imported:
-    script = Script(size)
+def import_code(
+    code: str, size: int | None = None, pipeline: str | None = None, meter: Meter | None = None
+) -> Imported:
+    script, meter = Script(size), meter or Meter(Limits())
+    meter.charge(40 * min(len(code), source.MOST_CHARACTERS))
     try:
-        Walker(script).follow(source.parse(code))
+        Walker(script, meter).follow(source.parse(code))
     except RecursionError:
         raise source.refuse("This code nests its calls too deeply to follow. Paste only the pipeline.") from None
     found = _by_name(script, assemble.candidates(script))

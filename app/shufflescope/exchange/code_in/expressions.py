@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from dataclasses import replace
 from typing import Any
 
+from ...engine.meter import Meter
 from . import arithmetic, arrays, calls, pytorch
 from .script import Script
 from .source import refuse
@@ -64,8 +65,8 @@ def truth(value: Any) -> bool | None:
 
 
 class Expressions(ABC):
-    def __init__(self, script: Script) -> None:
-        self.script = script
+    def __init__(self, script: Script, meter: Meter) -> None:
+        self.script, self._meter = script, meter
         self._steps = 0
 
     @abstractmethod
@@ -79,6 +80,7 @@ class Expressions(ABC):
 
     def spend(self, steps: int = 1) -> None:
         self._steps += steps
+        self._meter.charge(100 * steps)
         if self._steps > _MOST_STEPS:
             raise refuse("This code takes too long to follow. Paste only the part that builds and reads the pipeline.")
 
@@ -147,7 +149,7 @@ class Expressions(ABC):
             return _CONSTANTS.get(name, Imported(f"{owner.path}.{name}"[-200:]))
         members = owner.members if isinstance(owner, Class) else {}
         if isinstance(owner, Instance):
-            members = (owner.of.members if owner.of else {}) | owner.attributes
+            members = owner.of.members if owner.of and name not in owner.attributes else owner.attributes
         if name in members:
             return Method(owner, name) if isinstance(members[name], Function) else members[name]
         if isinstance(owner, Loader) and name in ("sampler", "dataset"):
@@ -226,6 +228,10 @@ class Expressions(ABC):
             if not keyword.arg and not isinstance(value, dict) and name in pytorch.NAMES | {"fit", "shuffle", "batch"}:
                 self.script.note(line, f"The ** arguments of {name} cannot be told from this code, and are left out.")
         call = Call(name, args, keywords, line, chained)
+        self.spend(
+            sum(len(each) for each in (*args, *keywords.values(), keywords) if isinstance(each, list | tuple | dict))
+            // 20
+        )
 
         if name == "spawn" and args and isinstance(args[0], Function):  # torch.multiprocessing
             given, processes = call.get(1, "args", ()), call.get(2, "nprocs")

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from ...engine.meter import Meter
 from . import arithmetic, arrays, calls, pytorch, tfdata
 from .expressions import Expressions, by_name, truth
 from .script import Script
@@ -39,8 +40,8 @@ def _bears_on_order(nodes: Sequence[ast.AST]) -> bool:
 
 
 class Walker(Expressions):
-    def __init__(self, script: Script) -> None:
-        super().__init__(script)
+    def __init__(self, script: Script, meter: Meter) -> None:
+        super().__init__(script, meter)
         self._functions: list[Function] = []
         self._classes: list[Class] = []
         self._calling: list[Function] = []
@@ -203,7 +204,9 @@ class Walker(Expressions):
         self._assign(target, Unknown(), scope)
         if isinstance(over, Dataset | Loader | Cursor):
             calls.read(self.script, over, node.lineno)
-            if self.script.loops and any(isinstance(each, ast.Break) for each in ast.walk(node)):
+            inside = list(ast.walk(node))
+            self.spend(len(inside) // 5)
+            if self.script.loops and any(isinstance(each, ast.Break) for each in inside):
                 self.script.note(node.lineno, "Leaving this loop early is not modelled; each epoch is read to its end.")
             body()
         elif isinstance(over, Rows) and isinstance(target, ast.Name) and isinstance(by_name(target.id), Rank):
@@ -268,6 +271,7 @@ class Walker(Expressions):
         try:
             if not isinstance(node.body, list):
                 return self.value(node.body, scope, chained=True)
+            self.spend(getattr(node, "end_lineno", 0) - node.lineno)
             self.block(node.body, scope)
         except _Return as result:
             return result.value
@@ -277,6 +281,7 @@ class Walker(Expressions):
 
     def construct(self, of: Class, call: Call) -> Any:
         of.used, instance = True, Instance(of)
+        self.spend(len(of.members) + (sum(1 for _ in ast.walk(of.node)) if "IterableDataset" in of.bases else 0))
         given, drawn = [*call.args, *call.keywords.values()], len(self.script.torch_draws_at)
         if isinstance(of.members.get("__init__"), Function):
             self.call_method(Method(instance, "__init__"), call.args, call.keywords)

@@ -1,5 +1,6 @@
 """Label files. The kind of a file is told from its content, not its name."""
 
+import re
 from dataclasses import dataclass
 
 from ...analysis.words import count
@@ -55,8 +56,9 @@ def _table(data: bytes, column: str | None) -> Table:
         text, guessed = decode(data)
     except ValueError:
         raise refuse("This is not a text file. Save the labels as CSV, text, JSON or .npy.") from None
-    if text.count("\n") > 2 * MOST_ROWS or sum(map(text.count, ",;\t|")) > 3 * MOST_ROWS:
+    if text.count("\n") > 2 * MOST_ROWS or sum(map(text.count, ",;\t|")) > 5 * MOST_ROWS:
         raise too_long()
+    text = re.sub(r"(?m)^(```|// ).*", "", text) if "```" in text or "// " in text else text  # fences and comments
     table = read_json(text, column) if text.lstrip()[:1] in ("[", "{") and text.strip() else read_text(text, column)
     if guessed:
         table.remarks.append(f"The text is not UTF-8, and was read as {guessed}.")

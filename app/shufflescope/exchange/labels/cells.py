@@ -5,17 +5,20 @@ import unicodedata
 from typing import Any
 
 from ...scenario.errors import quote
+from ...scenario.labels import MOST_NAMES
 from .table import Table, refuse
 
 _WHOLE = re.compile(r"([+-]?\d{1,15})(?:[.,]0*)?", re.ASCII)
 _NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d{1,3})?", re.ASCII)
 _PATH = re.compile(r"[/\\][^/\\]*\.\w{1,8}$")
+_FILE = re.compile(r"\.(jpe?g|png|gif|bmp|tiff?|webp|wav|mp[34]|txt|npy)$", re.I)
 _MISSING = {"", "nan", "na", "n/a", "#n/a", "null", "<na>"}
 _LONGEST = 300
 
 
 def clean(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).replace("\u200b", "").split())
+    text = re.sub(r"\x1b\[[\d;]*m", "", text)  # a terminal's colours
+    return " ".join(unicodedata.normalize("NFC", text).replace("\u200b", "").replace("\0", "").split())
 
 
 def is_number(text: str) -> bool:
@@ -53,7 +56,18 @@ def labels_of(table: Table, index: int) -> list[int | str]:
         cells = [parts[0] if len(parts) == 2 and parts[0] != "." else None for parts in folders]
         table.remarks.append("Each row's class is the folder that its file is in.")
 
-    labels = {cell: _label(cell) for cell in dict.fromkeys(cells)}  # a million rows have few distinct cells
+    if len(cells) > 1 and all(isinstance(cell, str) and _FILE.search(cell.strip()) for cell in cells[:200]):
+        raise refuse(
+            f"{at(0)} has {quote(cells[0])}, a file name with no folder. Give class/file paths, or a column of labels."
+        )
+
+    distinct = dict.fromkeys(cells)  # a million rows have few distinct cells
+    if len(distinct) > MOST_NAMES:
+        raise refuse(
+            f"This column has {len(distinct):,} different values, and the limit is {MOST_NAMES:,} "
+            "classes. Choose another."
+        )
+    labels = {cell: _label(cell) for cell in distinct}
     for cell, label in labels.items():
         if label is None:
             raise refuse(f"{at(cells.index(cell))} has no label. Give it one, or remove the row.")

@@ -3,6 +3,7 @@
 import io
 import json
 import math
+import sys
 from typing import Any
 
 import numpy as np
@@ -101,6 +102,8 @@ def read_npy(data: bytes) -> Table:
         if dtype.kind in "US" or not ((array == 1).sum(1) == 1).all() or np.count_nonzero(array) != len(array):
             raise refuse(f"This array has the shape {shape}. Give one label for each row, or one-hot rows.")
         array, remarks = array.argmax(1), ["The rows are one-hot."]
+    if dtype.kind == "U" and np.frombuffer(array.tobytes(), f"{dtype.byteorder}u4").max() > sys.maxunicode:
+        raise refuse("The strings in this .npy file are not valid Unicode. Save them as text.")
     if array.size > MOST_ROWS:
         raise too_long()
     try:
@@ -109,6 +112,6 @@ def read_npy(data: bytes) -> Table:
             .ravel()
             .tolist()
         )
-    except (ValueError, SystemError):
+    except ValueError:
         raise refuse("The strings in this .npy file are not valid Unicode. Save them as text.") from None
     return Table(["1"], cells, range(1, len(cells) + 1), "item", remarks)

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...scenario.errors import ScenarioError, quote
 
-MOST_BYTES, MOST_ROWS, MOST_COLUMNS = 64_000_000, 3_000_000, 1_000
+MOST_BYTES, MOST_ROWS, MOST_COLUMNS = 64_000_000, 2_000_000, 1_000
 _LABEL_WORDS = ["label", "class", "target", "category", "y", "species", "klasse", "classe", "etiqueta"]
 
 

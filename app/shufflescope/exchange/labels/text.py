@@ -7,11 +7,12 @@ from collections import Counter
 
 from ...scenario.errors import quote
 from .cells import clean, is_number
-from .table import MOST_COLUMNS, Table, label_rank, refuse
+from .table import MOST_COLUMNS, MOST_ROWS, Table, label_rank, refuse, too_long
 
 _DELIMITERS = "\t;,|"
 _HEADER_WORDS = {"id", "index", "file", "filename", "path", "filepath", "image", "name", "row"}
 _SPACED = re.compile(r"\s*\S+\.\w{2,5} +\S+\s*")  # "images/cat.jpg 3"
+_TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.I)
 _TOP = 12  # lines in which a title and a header are looked for
 
 
@@ -26,6 +27,8 @@ def read_text(text: str, column: str | None) -> Table:
             if "".join(row).strip() and not row[0].startswith("# "):
                 rows.append(row)
                 places.append(reader.line_num)
+                if len(rows) > MOST_ROWS + _TOP:
+                    raise too_long()
     except csv.Error:
         raise refuse(
             f"Line {reader.line_num:,} has a quote that is never closed, or a cell that is far too long."
@@ -141,4 +144,8 @@ def _columns(rows: list[list[str]], places: list[int], column: str | None) -> Ta
                 f"Line {place:,} has {len(row)} cells, and the others have {width}. Put quotes around "
                 "a cell with a delimiter in it."
             )
-    return _above(Table(names, rows[start:], places[start:]), places[:start])
+    table = _above(Table(names, rows[start:], places[start:]), places[:start])
+    if len(table.rows) > 1 and _TOTAL.fullmatch(rows[-1][0].strip()) and rows[-1][0] != rows[-2][0]:
+        table.rows, table.places = table.rows[:-1], table.places[:-1]
+        table.remarks.append(f"Line {places[-1]:,} was taken as a total.")
+    return table

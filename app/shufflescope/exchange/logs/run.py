@@ -7,7 +7,7 @@ import numpy as np
 from ...analysis.positions import occurrences
 from ...engine.arrays import NO_INTS, Ints, splits_of
 from ...engine.items import Items
-from ...engine.meter import Meter
+from ...engine.meter import SOLVE, Meter
 from ...engine.run import Asked, Cause, Epoch, Reading, Run, Stream, join
 from ...engine.storage import Storage
 from ...scenario.data import Data
@@ -23,7 +23,11 @@ def logged_run(log: Log, data: Data | None, meter: Meter) -> Run:
         if high - low >= 10**12:
             raise refuse("These ids span over 10**12 values. Print the rows' indices.")
         data = Data(size=high - low + 1, start=low)
-    meter.deliver(len(ids))
+    steps = np.concatenate([np.diff(epoch.row_splits()) for own in log.streams.values() for epoch in own])
+    meter.deliver(len(ids), len(steps))
+    meter.charge(4 * SOLVE * len(log.streams) * log.epochs)
+    if data.labels:  # chance is worked out for each size of batch and each size of class
+        meter.charge(300 * len(np.unique(steps)) * (2 if data.labels.classes else (2 * data.size) ** 0.5))
     streams, runs_on = [], False
     for (name, replica), own in log.streams.items():
         rows = [Items(epoch.values - data.start, (epoch.row_splits(),)) for epoch in own]
@@ -38,8 +42,8 @@ def logged_run(log: Log, data: Data | None, meter: Meter) -> Run:
         omits=Cause("a dropped remainder or a shortened log, perhaps"),
         pads=_looks_padded(streams),
     )
-    steps = [min(epoch.steps for epoch in train)] if runs_on else [None]
-    return Run(Storage(data.model_copy(update={"preshuffle_seed": None}), meter), streams, asked, "your log", steps)
+    held = [min(epoch.steps for epoch in train)] if runs_on else [None]
+    return Run(Storage(data.model_copy(update={"preshuffle_seed": None}), meter), streams, asked, "your log", held)
 
 
 def _looks_padded(streams: list[Stream]) -> bool:

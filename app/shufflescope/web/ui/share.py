@@ -16,6 +16,7 @@ def qr(call: Call) -> object:
     link = call.json()
     if not isinstance(link, str) or not link.isascii() or not 0 < len(link) <= _LONGEST:
         raise ScenarioError((), "This link is too long for a QR code that phones can read.")
+    call.meter.charge(2_000 * len(link))
     matrix = segno.make_qr(link, error="l").matrix
     path = "".join(f"M{x} {y}h1v1h-1z" for y, line in enumerate(matrix) for x, dark in enumerate(line) if dark)
     return {"path": path, "width": len(matrix)}
@@ -23,4 +24,7 @@ def qr(call: Call) -> object:
 
 def csv(call: Call) -> object:
     call.meter.limits = for_listing(call.meter.limits)
-    return batches_csv(call.parsed(Asking).diagnose(call.meter).run)
+    run = call.parsed(Asking).diagnose(call.meter).run
+    longest = max((len(str(name)) for name in (run.storage.classes and run.storage.classes.names) or ()), default=0)
+    call.meter.charge((40 + longest // 2) * sum(len(epoch.rows) for stream in run.streams for epoch in stream.epochs))
+    return batches_csv(run)

@@ -32,6 +32,7 @@ def next_point(call: Call) -> object:
     check_counts(scenario, call.meter.limits)
     if obstacle := sweep.obstacle(scenario):
         return {"verdict": obstacle, "total": 0, "outcomes": [], "plots": {}, "plans": [], "best": None}
+    call.meter.charge(100_000)  # for its plans and figures
     plans = sweep.plans(scenario)
     outcomes = [sweep.Outcome(**dict(each)) for each in asked.outcomes[: len(plans) - 1]]
     outcomes.append(sweep.measure(plans[len(outcomes)], call.meter))

@@ -1,0 +1,50 @@
+"""What every request gets: security headers, and one line in the log."""
+
+import logging
+import time
+from urllib.parse import quote
+
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+log = logging.getLogger("shufflescope.access")
+
+# Plotly styles its plots inline, draws heatmaps as data: images, and exports through blob: ones.
+_POLICY = (
+    "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; "
+    "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors "
+)
+_HEADERS = {
+    "x-content-type-options": "nosniff",
+    "referrer-policy": "no-referrer",
+    "permissions-policy": "camera=(), microphone=(), geolocation=()",
+    "cross-origin-opener-policy": "same-origin",
+}
+
+
+class Hosted:
+    def __init__(self, app: ASGIApp, frame_ancestors: str) -> None:
+        headers = _HEADERS | {"content-security-policy": _POLICY + frame_ancestors}
+        self._app, self._headers = app, [(name.encode(), value.encode()) for name, value in headers.items()]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        start, status = time.perf_counter(), 500
+
+        async def send_with_headers(message: Message) -> None:
+            nonlocal status
+            if message["type"] == "http.response.start":
+                status, message["headers"] = message["status"], [*message.get("headers", []), *self._headers]
+            await send(message)
+
+        try:
+            await self._app(scope, receive, send_with_headers)
+        finally:  # no query and no body: they may hold users' code, labels and column names
+            log.info(
+                "%s %s %d %.0f ms",
+                scope["method"],
+                quote(scope["path"][:200]),
+                status,
+                1000 * (time.perf_counter() - start),
+            )

@@ -1,0 +1,115 @@
+"""The slowest and largest requests that we know of, each in a process of its own, refused or not."""
+
+import json
+import subprocess
+import sys
+
+from tests.support.scenarios import batch, op, repeat, shuffle, sorted_classes, take, tf, torch
+
+M = 10**6
+CLASSES = sorted_classes(12 * M, 1000)
+PIPE = {"dataset": "datapipe"}
+SCENARIOS = {
+    "12 million rows, sorted": tf(CLASSES, shuffle(100), batch(64), epochs=1),
+    "a full shuffle of them": tf(CLASSES, shuffle(12 * M), batch(64), epochs=1),
+    "batches of one": tf(sorted_classes(6 * M, 1000), shuffle(M), batch(1), epochs=2),
+    "nested batches of one": tf(12 * M, *[batch(1)] * 49, epochs=1),
+    "shuffled nested batches": tf(4 * M, batch(1), batch(1), *[shuffle(4 * M)] * 30, epochs=1),
+    "a chain of full shuffles": tf(12 * M, *[shuffle(12 * M)] * 50, epochs=1),
+    "full buffers that stay full": tf(10**9, *[shuffle(4 * M)] * 5, steps_per_epoch=1000, epochs=1000),
+    "a buffer larger than all that is read": tf(10**9, shuffle(23 * M), batch(9), steps_per_epoch=10**4),
+    "mixing passes": tf(sorted_classes(M, 10), repeat(), shuffle(8 * M), batch(64), epochs=11),
+    "tiny passes": tf(
+        sorted_classes(2, 2), shuffle(2, reshuffle_each_iteration=False), repeat(19_000), batch(2), epochs=1
+    ),
+    "tiny passes through a deep chain": tf(2, *[shuffle(2), batch(1), op("unbatch")] * 16, repeat(19_000), epochs=1),
+    "tiny passes, mixed": tf(3, repeat(), shuffle(9), batch(2), steps_per_epoch=28, epochs=1000),
+    "many epochs with validation": tf(
+        sorted_classes(11_000, 999), shuffle(99), op("split", train=9000), batch(8), epochs=1000
+    ),
+    "many replicas": tf(
+        sorted_classes(600, 9), shuffle(600, seed_per_replica=True), batch(7), replicas=1024, epochs=19
+    ),
+    "many replicas that shard": tf(M, shuffle(M), op("shard"), batch(8), replicas=1024, epochs=1),
+    "large replicas that overlap": tf(
+        sorted_classes(M, 99), shuffle(M, None), repeat(2), batch(9), replicas=3, epochs=2
+    ),
+    "a file for each row": tf({"size": 6 * M, "files": 6 * M}, op("interleave", cycle_length=M), epochs=1),
+    "empty files": tf({"size": 9, "files": 10**9}, op("interleave", cycle_length=1000), take(10)),
+    "a wide interleave, step by step": tf(
+        {"size": 10**9, "files": M}, op("interleave", cycle_length=10**5), steps_per_epoch=99, epochs=1000
+    ),
+    "caches": tf(12 * M, *[op("cache"), shuffle(9)] * 25, epochs=1),
+    "skipping": tf(10**12, op("skip", count=10**11), take(1)),
+    "5 million classes, pre-shuffled": tf(
+        sorted_classes(12 * M, 5 * M, preshuffle_seed=1, files=99), batch(999), epochs=1
+    ),
+    "many workers": torch(9, op("shuffle"), **PIPE, num_workers=256, replicas=1024),
+    "a full DataPipe buffer": torch(4 * M, op("shuffle", buffer_size=4 * M), **PIPE, epochs=1, batch_size=9),
+    "unsharded workers": torch(sorted_classes(M, 9), dataset="iterable", num_workers=4, replicas=3, epochs=1),
+    "the balanced sampler": torch(CLASSES, sampler={"kind": "balanced"}, batch_size=64, epochs=1),
+    "tiny permutations": torch(1, sampler={"kind": "random", "num_samples": 12 * M}, epochs=1),
+}
+# What each route is asked, as code, so that large bodies are made where they are measured.
+OF_SCENARIOS = {
+    "jobs.simulate": "scenario",
+    "JOBS['view']": "{'scenario': scenario, 'tab': 'seen', 'picture': 'positions', 'colour': 'file'}",
+}
+OTHERS = {
+    "2 million steps, written out": ("jobs.order", str(tf(2 * M, batch(1), epochs=1))),
+    "30 million labels": (
+        "jobs.simulate",
+        'b\'{"data":{"size":30000001,"labels":{"values":[\' + b\'1,\' * 30_000_000 + b\'2]}}}\'',
+    ),
+    "12 million names": (
+        "jobs.simulate",
+        'b\'{"epochs":1,"data":{"size":12000000,"labels":{"values":[\' + b\'"ab",\' * 11_999_999 + b\'2]}}}\'',
+    ),
+    "2 million records": ("JOBS['labels']", 'b\'{"id": "abc", "label": "cat"}\\n\' * 2_000_000'),
+    "a wide CSV": ("JOBS['labels']", "b'a,b,c,d,e,label\\n' + b'ab,cd,ef,gh,ij,k\\n' * 1_900_000"),
+    "a long log": ("JOBS['view']", "{'scenario': scenario, 'log': '[1 2 3 4 5 6 7 8 9 1 2 3 4 5 6]\\n' * 290_000}"),
+    "CSV out": ("JOBS['csv']", "{'scenario': {'data': {'size': 666_000, 'labels': {'classes': 9}}}}"),
+    "six large orders": ("JOBS['compare']", "{'scenario': {'data': {'size': 1_500_000, 'labels': {'classes': 9}}}}"),
+    "long code": ("jobs.import_", "{'code': 'x = [f(a, b) + c.d for e in g]\\n' * 9_600}"),
+}
+ALONE = """
+import json, re, sys, time
+from shufflescope import Limits, ScenarioError
+from shufflescope.web import jobs, worker
+from shufflescope.web.ui import JOBS
+scenario = json.loads(sys.argv[1])
+body = {body}
+task = worker.Task({job}, body if isinstance(body, bytes) else json.dumps(body).encode(), {{"fixes": "True"}}, Limits())
+start, worker._left, verdict = time.perf_counter(), [0], "answered"
+try:
+    worker.run_heavy(task, 0)
+except ScenarioError:
+    verdict = "refused"
+peak = int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) * 1024
+print(json.dumps([time.perf_counter() - start, peak, verdict]))
+"""
+
+
+def alone(job, body, scenario):
+    code = ALONE.format(job=job, body=body)
+    return json.loads(subprocess.check_output([sys.executable, "-c", code, json.dumps(scenario)]))
+
+
+def results():
+    for name, scenario in SCENARIOS.items():
+        for job, body in OF_SCENARIOS.items():
+            yield f"{name}, {job}", *alone(job, body, scenario)
+    for name, (job, body) in OTHERS.items():
+        yield name, *alone(job, body, tf(9))
+
+
+def measure(python):
+    found = list(results())
+    slowest, largest = (max(found, key=lambda each, column=column: each[column]) for column in (1, 2))
+    yield f"slowest of {len(found)}: {slowest[0]}", slowest[1], "s", "<= 10"
+    yield f"largest: {largest[0]}", largest[2] / 1e6, "MB", "<= 2000"
+
+
+if __name__ == "__main__":
+    for name, seconds, peak, verdict in results():
+        print(f"{seconds:5.1f} s {peak / 1e6:5.0f} MB {verdict:9}{name}", flush=True)

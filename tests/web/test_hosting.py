@@ -1,0 +1,112 @@
+import json
+import os
+import socket
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx2
+import pytest
+
+from shufflescope import Limits, Scenario, ScenarioError, simulate
+from shufflescope.engine import execute
+from shufflescope.engine.meter import Meter
+from tests.support.scenarios import OPENING, OPENING_EPOCHS, batch, op, repeat, shuffle, take, tf, torch
+from tests.support.server import COMMAND, live_server
+
+# With the work limit lifted this runs for hours, in little memory.
+ENDLESS = tf(10**12, op("skip", count=10**12 - 1), take(1))
+NO_WORK_LIMIT = ["--max-work", str(10**15)]
+
+
+def connect(url):
+    return httpx2.Client(base_url=url, trust_env=False, timeout=60)
+
+
+def test_limits_come_from_flags_or_the_environment():
+    environment = os.environ | {
+        "SHUFFLESCOPE_MAX_EPOCHS": "2",
+        "SHUFFLESCOPE_MAX_ROWS": "1",
+        "SHUFFLESCOPE_FRAME_ANCESTORS": "self https://a.example",
+    }
+    with (
+        live_server("--max-rows", "20", "--max-body-bytes", "1000", env=environment) as (url, _),
+        connect(url) as client,
+    ):
+        assert "limit of 2;" in client.post("/api/v1/order", json=tf(3)).text
+        assert "limit is 20." in client.post("/api/v1/order", json=tf(11, epochs=2)).text
+        for body in (b" " * 3_000_000, iter([b" " * 600] * 3)):  # with a declared length, and without
+            reply = client.post("/api/v1/order", content=body)
+            assert (reply.status_code, reply.json()["detail"][0]["loc"]) == (413, [])
+        assert client.get("/").headers["content-security-policy"].endswith("frame-ancestors 'self' https://a.example")
+
+
+def test_a_bad_setting_stops_the_start():
+    done = subprocess.run(COMMAND, env=os.environ | {"PORT": "http"}, capture_output=True, text=True, timeout=60)
+    assert (done.returncode, "a port is a number" in done.stderr) == (2, True)
+
+
+def test_python_and_the_command_line_can_lift_the_limits():
+    document = tf(1, epochs=1001)
+    assert len(simulate(Scenario.model_validate(document), limits=Limits.lifted()).streams[0].epochs) == 1001
+    lifted = subprocess.run(
+        [*COMMAND, "order", "-", "--no-limits"], input=json.dumps(document), capture_output=True, text=True
+    )
+    assert "Epoch 1001" in lifted.stdout
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        tf(5 * 10**6, shuffle(9), batch(64)),
+        tf(10**5, repeat(), batch(99), steps_per_epoch=10**5),
+        torch(10**6, replicas=5),
+    ],
+)
+def test_what_can_be_foreseen_is_refused_before_the_work(document):
+    meter = Meter(Limits())
+    with pytest.raises(ScenarioError, match="fewer epochs"):
+        execute(Scenario.model_validate(document), meter)
+    assert meter.work < 10_000
+
+
+def test_heavy_work_starves_nothing_gets_a_503_when_full_and_stops_when_its_client_leaves():
+    body = json.dumps(ENDLESS).encode()
+    with live_server("--heavy-jobs", "1", *NO_WORK_LIMIT) as (url, _), connect(url) as client:
+        with socket.create_connection(("127.0.0.1", int(url.rpartition(":")[2]))) as hog:
+            hog.sendall(
+                b"POST /api/v1/simulate HTTP/1.1\r\nHost: x\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body)
+            )
+            assert client.post("/api/v1/order", json=OPENING).json()["streams"][0]["epochs"] == OPENING_EPOCHS
+            assert client.get("/healthz").status_code == 200
+            with ThreadPoolExecutor(7) as pool:
+                replies = list(pool.map(lambda _: client.post("/api/v1/simulate", json=tf(10**6)), range(7)))
+            assert {(reply.status_code, reply.headers["retry-after"]) for reply in replies} == {(503, "1")}
+        statuses = (client.post("/api/v1/simulate", json=tf(10**6)).status_code for _ in range(15))
+        assert 200 in statuses
+
+
+@pytest.mark.parametrize("workers", ["1", "2"])
+def test_it_logs_a_line_a_request_without_users_text_and_stops_cleanly(workers):
+    with live_server("--workers", workers, stderr=subprocess.PIPE) as (url, process), connect(url) as client:
+        client.post("/ui/labels?column=secret", content="secret\nsecret\n")
+        client.post("/api/v1/import", json={"code": "secret("})
+        assert client.post("/api/v1/simulate", json=tf(10**6)).status_code == 200
+        process.terminate()
+        log = process.communicate(timeout=60)[1]
+    assert process.returncode == 0
+    assert [line.split()[1:4] for line in log.splitlines() if "/healthz" not in line] == [
+        ["POST", "/ui/labels", "200"],
+        ["POST", "/api/v1/import", "422"],
+        ["POST", "/api/v1/simulate", "200"],
+    ]
+    assert "secret" not in log
+
+
+@pytest.mark.parametrize("path", ["/", "/docs", "/lessons", "/nothing"])
+def test_pages_have_a_strict_policy_and_name_no_other_host(client, path):
+    reply = client.get(path)
+    policy = reply.headers["content-security-policy"]
+    assert policy.startswith("default-src 'self';")
+    assert policy.endswith("frame-ancestors 'self'")
+    assert reply.headers["x-content-type-options"] == "nosniff"
+    assert "http" not in reply.text.replace("HTTP", "")
