@@ -13,7 +13,7 @@ def browser():
 
 @pytest.fixture
 def visit(browser, url):
-    """Opens the page. The test fails if a script throws or breaks the security policy, or if anything is fetched from another host."""
+    """Opens the page. A script error, a breach of the security policy or a request elsewhere fails the test."""
     contexts, faults = [], []
 
     def visit(scenario=None, path="", state="ready", at=url, **options):

@@ -32,13 +32,14 @@ def our_order(document):
         return {"error": str(error)}
 
 
-def compare(execute, name, documents, record):
+def compare(interpreters, name, documents, record):
     cases, differing, racing = [], 0, 0
     for document in documents:
         ours = our_order(document)
         if ours.get("exact") is False:
             racing += 1
             continue
+        execute = interpreters[document.get("framework", "tf.data")]
         real = real_order(execute, document)
         # The export takes its steps from our engine; where that changes the script, run that one too.
         exported = export(Scenario.model_validate(document), Meter(Limits())) if "error" not in ours else None
@@ -72,8 +73,11 @@ def main():
         else:
             (draw, count), rng = SUITES[name], random.Random(f"{name} {args.seed}")
             documents = [draw(rng) for _ in range(count * args.times)]
-        with interpreter(args.python) as execute:
-            differing += compare(execute, name, documents, record=args.seed == 0 and args.times == 1)
+        # One for each framework: a DataLoader's forked workers do not survive TensorFlow's threads.
+        with interpreter(args.python) as tf, interpreter(args.python) as torch:
+            differing += compare(
+                {"tf.data": tf, "pytorch": torch}, name, documents, record=args.seed == 0 and args.times == 1
+            )
     return 1 if differing else 0
 
 

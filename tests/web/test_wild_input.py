@@ -46,17 +46,18 @@ def fuzzed(examples):
     return settings(max_examples=examples * TIMES, derandomize=TIMES == 1, suppress_health_check=list(HealthCheck))
 
 
-@pytest.fixture(scope="module")
-def schema():
-    return schemathesis.openapi.from_asgi("/openapi.json", APP)
+@pytest.mark.parametrize("mode", schemathesis.GenerationMode)
+@pytest.mark.parametrize("route", ["order", "simulate", "export", "import"])
+def test_the_openapi_schema(route, mode):
+    operation = schemathesis.openapi.from_asgi("/openapi.json", APP)[f"/api/v1/{route}"]["POST"]
 
+    @fuzzed(20)
+    @given(operation.as_strategy(generation_mode=mode))
+    def holds(case):
+        checks = [not_a_server_error, status_code_conformance, response_schema_conformance]
+        case.call_and_validate(base_url="http://testserver", checks=checks)
 
-@schemathesis.pytest.from_fixture("schema").parametrize()
-@fuzzed(20)
-def test_the_openapi_schema(case):
-    case.call_and_validate(
-        base_url="http://testserver", checks=[not_a_server_error, status_code_conformance, response_schema_conformance]
-    )
+    holds()
 
 
 def numbers_in(document):

@@ -57,7 +57,7 @@ def _with_shuffle(scenario: Scenario) -> tuple[Case, int, int]:
     rows = case.argument(batch, "batch_size") if batch < len(case.ops) else loader_of(scenario).batch_size or 1
     if shuffles := case.places("shuffle", after=case.last("interleave"), before=batch):
         return case, shuffles[-1], rows
-    new: Operator = tfdata.Shuffle(buffer_size=max(rows, 2), seed=42)
+    new: Operator = tfdata.Shuffle(buffer_size=min(max(rows, 2), tfdata.LARGEST_BUFFER), seed=42)
     if scenario.framework == "pytorch":
         new = pytorch.Shuffler(buffer_size=max(rows, 2))
     at = case.last("interleave", "cache", "split", "shard", "sharding_filter", before=batch) + 1
@@ -76,7 +76,7 @@ def plans(scenario: Scenario) -> list[Plan]:
     reaching = (
         -(-data.size // scenario.replicas) if case.places("shard", "sharding_filter", before=shuffle) else data.size
     )
-    top = min(max(reaching, 2), 2**30)
+    top = min(max(reaching, 2), tfdata.LARGEST_BUFFER)
     # A buffer smaller than a batch would leave the batches much the same in every epoch, however the rows are stored.
     sizes = _ladder(min(max(batch_rows, 2), top), top, _MOST_SIZES) | {min(case.argument(shuffle, "buffer_size"), top)}
     varied: list[tuple[Axis, int, set[int]]] = [("buffer_size", shuffle, sizes)]

@@ -8,7 +8,8 @@ from pydantic import Field, field_validator
 from .errors import refuse
 from .fields import LARGEST, WHOLE, Control, Count, Flag, Natural, Operator, Seed, by_tag
 
-BufferSize = Annotated[int, Field(strict=True, ge=1, le=2**30), WHOLE]  # TensorFlow refuses more
+LARGEST_BUFFER = 2**30  # TensorFlow refuses more
+BufferSize = Annotated[int, Field(strict=True, ge=1, le=LARGEST_BUFFER), WHOLE]
 
 
 class Shuffle(Operator):

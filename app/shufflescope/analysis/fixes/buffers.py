@@ -3,13 +3,12 @@
 from math import floor
 
 from ...scenario.edit import changed
+from ...scenario.tfdata import LARGEST_BUFFER
 from .pipeline import Candidates, Case
-
-_LARGEST = 2**30
 
 
 def full_buffer(case: Case) -> int:
-    return min(case.scenario.data.size, _LARGEST)
+    return min(case.scenario.data.size, LARGEST_BUFFER)
 
 
 def full_buffer_fits(case: Case) -> bool:

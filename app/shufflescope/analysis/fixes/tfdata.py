@@ -1,7 +1,7 @@
 """What an expert would try on a tf.data pipeline, likeliest first."""
 
 from ...scenario.edit import changed
-from ...scenario.tfdata import Repeat, Shard, Shuffle, Take, is_endless
+from ...scenario.tfdata import LARGEST_BUFFER, Repeat, Shard, Shuffle, Take, is_endless
 from . import buffers
 from .pipeline import Candidates, Case, Remedy
 
@@ -18,7 +18,7 @@ def _new_shuffle(case: Case) -> Shuffle:
     scenario, size = case.scenario, buffers.full_buffer(case)
     if not buffers.full_buffer_fits(case):
         size = max(2, (scenario.memory_budget or 0) // (2 * (scenario.data.row_bytes or 1) * scenario.replicas))
-    return Shuffle(buffer_size=size, seed=_SEED + len(case.places("shuffle")))
+    return Shuffle(buffer_size=min(size, LARGEST_BUFFER), seed=_SEED + len(case.places("shuffle")))
 
 
 def _add_shuffle(case: Case) -> Candidates:
