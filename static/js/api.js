@@ -4,7 +4,8 @@ import { config } from "./config.js";
 const MOST_TRIES = 3;
 const TOO_LARGE = { detail: [{ loc: [], msg: "This is more than the server takes in one request." }] };
 
-export class Busy extends Error {}
+/** The server answered, but could not do it. */
+class Failure extends Error {}
 
 /** The server understood the request, and says what is wrong with it. */
 export class Refusal extends Error {
@@ -17,7 +18,7 @@ export class Refusal extends Error {
 
 /** @param {unknown} error One that is no refusal. */
 export function trouble(error) {
-  return error instanceof Busy ? error.message : "The server does not answer.";
+  return error instanceof Failure ? error.message : "The server does not answer.";
 }
 
 /** Why a request failed, for the user. @param {unknown} error */
@@ -38,8 +39,8 @@ export async function post(route, body, signal) {
     if (response.status === 422) throw new Refusal((await response.json()).detail);
     // A proxy's 413 has no JSON.
     if (response.status === 413) throw new Refusal((await response.json().catch(() => TOO_LARGE)).detail);
-    if (response.status !== 503) throw new Error(`The server answered ${response.status}.`);
-    if (attempt === MOST_TRIES) throw new Busy("The server is busy.");
+    if (response.status !== 503) throw new Failure(`The server failed, with status ${response.status}.`);
+    if (attempt === MOST_TRIES) throw new Failure("The server is busy.");
     // Spread out, or a whole room would come back in the same instant.
     const seconds = Math.min(Number(response.headers.get("Retry-After")) || 1, 10) * (1 + Math.random() / 2);
     await new Promise((resolve) => setTimeout(resolve, 1000 * seconds));

@@ -34,7 +34,7 @@ const update = newestOnly(async () => {
     if (shown?.asked !== asked) shown = { asked, answer: await post("ui/view", new Blob([asked])) };
     showErrors([]);
     hideNotice("server", "refused");
-    await showViews(shown.answer, about);
+    await showViews(shown.answer, about).catch(notDrawn);
   } catch (error) {
     outcome = "refused";
     if (error instanceof Refusal) refused(error);
@@ -47,6 +47,12 @@ const update = newestOnly(async () => {
 export function refresh() {
   if (document.body.dataset.state !== "refused") document.body.dataset.state = "busy";
   update();
+}
+
+/** Plotly's script may not have arrived. @param {unknown} error */
+function notDrawn(error) {
+  reportError(error);
+  showNotice("refused", "The plots could not be drawn.", { label: "Reload", run: () => location.reload() });
 }
 
 /** @param {Refusal} refusal */

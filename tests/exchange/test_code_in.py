@@ -122,6 +122,60 @@ def test_code_as_people_paste_it(code):
     assert epochs(to_document(import_code(code).scenario)) == OPENING_EPOCHS
 
 
+SHUFFLED = "ds = tf.data.Dataset.range(100).shuffle(100, seed=1)\n"
+LOADER = "torch.manual_seed(1)\nloader = DataLoader(range(9), shuffle=True)\n"
+SAMPLER = "s = DistributedSampler(range(9), 2)\nloader = DataLoader(range(9), sampler=s)\n"
+EPOCHS = "for epoch in range(3):\n    for b in loader: pass\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "fields"),
+    [
+        (
+            "a = {'batch_size': 5}\nloader = DataLoader(range(9), **{**a, 'num_workers': 2})",
+            {"batch_size": 5, "num_workers": 2},
+        ),
+        ("def seed_worker(i):\n    torch.manual_seed(5)\n" + LOADER, {"global_seed": 1}),
+        (LOADER + EPOCHS + "torch.manual_seed(7)", {"global_seed": 1}),
+        (SAMPLER + EPOCHS + "s.set_epoch(epoch)", {"sampler": {"kind": "distributed", "set_epoch": False}}),
+        ("from transformers import set_seed\nset_seed(4)\nloader = DataLoader(range(9))", {"global_seed": 4}),
+        (
+            "class W:\n  def __init__(s, x): s.x = x\n  def __getitem__(s, i): ...\n  def __len__(s): "
+            "return len(s.x) - 10\nl = DataLoader(W(range(100)))",
+            {"size": 90},
+        ),
+    ],
+)
+def test_what_is_easy_to_misread(code, fields):
+    document = to_document(import_code(code).scenario)
+    assert fields.items() <= (document | document["data"] | document["loader"]).items()
+
+
+@pytest.mark.parametrize(
+    ("code", "line", "words"),
+    [
+        (
+            SHUFFLED + "train, val = ds.take(70), ds.skip(80)\nmodel.fit(train, validation_data=val)",
+            3,
+            "may share rows",
+        ),
+        (SHUFFLED + "model.fit(ds, epochs=2)\nmodel.fit(ds, epochs=20)", 3, "read again"),
+        (SHUFFLED + "for e in range(2):\n    for b in ds: pass\n    model.evaluate(ds)", 4, "read again"),
+        (SHUFFLED + "for b in ds:\n    break", 2, "Leaving this loop early"),
+        (SHUFFLED + "s = tf.distribute.MirroredStrategy()", 2, "strategies"),
+        ("x = np.arange(9)\nnp.random.default_rng(0).shuffle(x)\nl = DataLoader(x)", 2, "outside the pipeline"),
+        ("l = DataLoader(np.arange(1000).reshape(-1, 10))", 1, "size of the data"),
+        ("x = [1]\nx.append(2)\nl = DataLoader(x)", 3, "size of the data"),
+        ("kw = {}\nif cuda:\n    kw.update({'shuffle': True})\nl = DataLoader(range(9), **kw)", 2, "cannot be decided"),
+        (SAMPLER + EPOCHS + "    s.set_epoch(epoch)", 5, "after the epoch was read"),
+        (LOADER + "import timm\nmodel = timm.create_model('x')", 4, "global generator"),
+    ],
+)
+def test_what_is_not_modelled_gets_a_note(code, line, words):
+    notes = import_code(code).notes
+    assert any(at == line and words in message for at, message in notes), notes
+
+
 def test_the_pages_own_line_asks_for_the_size():
     line = snippet(Scenario.model_validate(OPENING))
     assert import_code(line).needs_size

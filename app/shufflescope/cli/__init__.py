@@ -6,23 +6,9 @@ import os
 import sys
 from collections.abc import Sequence
 
-from .._result import Result as Result
-from .._result import order_document as order_document
-from .._result import report_document as report_document
 from .._version import __version__
-from ..analysis.findings import Diagnosis as Diagnosis
-from ..analysis.plain import plain_measures as plain_measures
-from ..analysis.plain import unchecked as unchecked
-from ..analysis.words import count as count
-from ..engine.meter import Meter as Meter
-from ..exchange import code_out as code_out
-from ..exchange import text as text
-from ..scenario.document import Scenario as Scenario
-from ..scenario.document import from_document as from_document
-from ..scenario.document import parse_json as parse_json
 from ..scenario.errors import ScenarioError
 from ..scenario.limits import Limits
-from ..scenario.limits import for_listing as for_listing
 from . import commands, options
 
 _BAD_INPUT = 2

@@ -1,7 +1,8 @@
 """Two lanes for work, so that heavy requests cannot starve light ones.
 
-A job starts in the light lane, a thread. The meter is charged before work is done, so a job that turns out heavy leaves
-at once, and starts over in a process of lower priority. There its meter reads a flag that says if the client has left.
+A job starts in the light lane, inside the server. The meter is charged before work is done, so a job that turns
+out heavy leaves at once, and starts over in a process of lower priority. There its meter reads a flag that says if
+the client has left.
 """
 
 import asyncio
@@ -28,7 +29,7 @@ class Busy(Exception):
 
 class Lanes:
     def __init__(self, heavy_jobs: int) -> None:
-        self._light = anyio.CapacityLimiter(1)  # more threads would only take turns at the interpreter lock
+        self._light = anyio.CapacityLimiter(1)
         self._heavy = anyio.CapacityLimiter(heavy_jobs)
         self._context = multiprocessing.get_context("spawn")
         self._tickets = list(range(heavy_jobs + _HEAVY_WAITING))
@@ -39,7 +40,10 @@ class Lanes:
         """None if the job is heavy."""
         if self._light.statistics().tasks_waiting >= _LIGHT_WAITING:
             raise Busy
-        return await anyio.to_thread.run_sync(worker.run_light, task, limiter=self._light)
+        # On the event loop, one at a time, so that it turns between any two. On a thread, handing the interpreter
+        # lock back and forth costs more than these jobs do.
+        async with self._light:
+            return worker.run_light(task)
 
     @contextmanager
     def ticket(self) -> Iterator[int]:

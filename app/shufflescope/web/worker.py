@@ -1,4 +1,4 @@
-"""Runs one job, in the light lane's thread or in a process of the heavy lane."""
+"""Runs one job, in the server itself or in a process of the heavy lane."""
 
 import json
 import multiprocessing

@@ -1,5 +1,7 @@
 """Philox-4x32-10, the generator behind tf.data's shuffle (Salmon et al., 2011)."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -28,6 +30,10 @@ def _blocks(seeds: Pair, first: int, count: int) -> NDArray[np.uint32]:
     return pairs.view("<u4").ravel()
 
 
+# Tiny passes would spend most of their time on the set-up of ten rounds, and a slider asks for the same ones again.
+_few_blocks = lru_cache(maxsize=4096)(_blocks)
+
+
 class Words:
     """The endless stream of 32-bit words of one seed pair."""
 
@@ -39,7 +45,8 @@ class Words:
     def take(self, count: int) -> NDArray[np.uint32]:
         if count > len(self._spare):
             blocks = max(-(-(count - len(self._spare)) // 4), _FEWEST)
-            self._spare = np.concatenate([self._spare, _blocks(self._seeds, self._block, blocks)])
+            fresh = (_few_blocks if blocks == _FEWEST else _blocks)(self._seeds, self._block, blocks)
+            self._spare = np.concatenate([self._spare, fresh])
             self._block += blocks
         words, self._spare = self._spare[:count], self._spare[count:]
         return words

@@ -30,7 +30,7 @@ def as_rows(value: Any, line: int) -> Rows:
             if not isinstance(part, tuple | dict)
         ]
         return next((part for part in parts if part.size is not None), parts[0] if parts else Rows(None, line))
-    if not isinstance(value, list) or not value:
+    if not isinstance(value, list) or not value or value[-1] is ...:
         return Rows(None, line, labels=value.labels if isinstance(value, Unknown) else None)
     if not all(map(is_whole, value)):
         return Rows(len(value), line)
@@ -44,7 +44,7 @@ def counted(script: Script, call: Call) -> Rows:
         return Rows(None, call.line)
     start, stop = (0, call.args[0]) if len(call.args) == 1 else call.args[:2]
     step = call.args[2] if len(call.args) > 2 else 1
-    return Rows(max(0, -((start - stop) // step)), call.line, start if step == 1 else 0)
+    return Rows(max(0, -((start - stop) // step)), call.line, start if step == 1 else 0, flat=True)
 
 
 def known_dataset(script: Script, name: str, test: bool, line: int) -> Rows:
@@ -86,9 +86,11 @@ def function(script: Script, path: str, call: Call) -> Any:
 
 
 def method(rows: Rows, call: Call) -> Any:
-    first = call.args[0] if call.args else None
-    first = first[0] if isinstance(first, tuple | list) and first else first
-    if call.name in _KEEP_ROWS or (call.name in ("reshape", "view") and first in (-1, rows.size)):
+    shape = call.args[0] if call.args and isinstance(call.args[0], tuple | list) else call.args
+    first = shape[0] if shape else None
+    # reshape(-1, 784) flattens each image, but on a range it makes fewer rows.
+    keeps = first == rows.size or (first == -1 and (not rows.flat or all(each == 1 for each in shape[1:])))
+    if call.name in _KEEP_ROWS or (call.name in ("reshape", "view") and keeps):
         return rows
     if call.name == "size" and first == 0 and rows.size:
         return rows.size

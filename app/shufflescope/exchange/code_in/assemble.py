@@ -57,7 +57,7 @@ def scenario_of(script: Script, pipeline: Pipeline) -> Scenario:
     if script.distributed_at and not script.replicas:
         script.note(script.distributed_at, "The number of replicas cannot be told from this code; 2 are assumed.")
     document["epochs"] = _epochs(script, pipeline, reading, document)
-    _note_early_reads(script, pipeline, reading)
+    _note_other_reads(script, pipeline, reading, any(op["op"] == "split" for op in document["pipeline"]))
     try:
         return from_document(document)
     except ScenarioError as error:
@@ -88,23 +88,41 @@ def _epochs(script: Script, pipeline: Pipeline, reading: Read | None, document: 
     return int(min(reading.epochs, most))
 
 
-def _note_early_reads(script: Script, pipeline: Pipeline, reading: Read | None) -> None:
+def _note_other_reads(script: Script, pipeline: Pipeline, reading: Read | None, split: bool) -> None:
+    """Each read of a shuffle uses up a seed, and what is cut from one shuffle twice may overlap."""
     shuffles = {link for link in _links(pipeline) if link.step and link.step.op["op"] == "shuffle"}
-    for read in script.reads[: script.reads.index(reading)] if reading else script.reads:
-        shares = read.pipeline is pipeline or (
-            isinstance(read.pipeline, Dataset) and shuffles & set(_links(read.pipeline))
-        )
-        if shares and reading:
+    before = True
+    for read in script.reads:
+        before &= read is not reading
+        own = read.pipeline is pipeline
+        if read is reading or not (
+            own or (isinstance(read.pipeline, Dataset) and shuffles & set(_links(read.pipeline)))
+        ):
+            continue
+        if reading and before:
             script.note(
                 read.line,
                 "This reads the pipeline before training does, which shifts every later order. That is not modelled.",
             )
-        elif shares and read.pipeline is not pipeline and read.pipeline not in script.names:
+        elif not reading and not own and read.pipeline not in script.names:
             script.note(read.line, "This is taken to be a look at the pipeline, and not a part of it.")
+        elif own and reading and (read.epochs is not None or read.in_loop):
+            script.note(
+                read.line,
+                "The pipeline is read again here. Only its first reading is shown, and later epochs may differ.",
+            )
+        elif not own and not split:
+            script.note(
+                read.line,
+                "This comes from the same shuffle as the training data, so the two may share rows. Only "
+                "take(n) beside skip(n) is checked for that.",
+            )
 
 
 def _loader(script: Script, loader: Loader, reading: Read | None) -> tuple[Json, list[int]]:
     source, sampler = loader.source, loader.sampler
+    first = reading or next((read for read in script.reads if read.pipeline is loader), None)
+    torch = first.torch if first else script.torch
     data = _data(script, (sampler and sampler.rows) or (source.rows if isinstance(source, Dataset) else source))
     settings: Json = loader.settings | {"dataset": source.kind if isinstance(source, Dataset) else "map"}
     if sampler and sampler.settings["kind"]:
@@ -116,7 +134,7 @@ def _loader(script: Script, loader: Loader, reading: Read | None) -> tuple[Json,
         for read in script.reads
         if reading and isinstance(read.pipeline, Loader) and read is not reading and read.epochs is not None
     ]
-    settings |= {"validation_loader": bool(others), "reseed_each_epoch": script.torch_reseeds}
+    settings |= {"validation_loader": bool(others), "reseed_each_epoch": torch.in_loop}
     for place, read in enumerate(others):
         assert isinstance(read.pipeline, Loader)
         if place or read.pipeline.settings["shuffle"] or read.pipeline.sampler or read.pipeline.generator:
@@ -129,14 +147,14 @@ def _loader(script: Script, loader: Loader, reading: Read | None) -> tuple[Json,
     uses_global = settings.get("sampler", {}).get("kind") in ("random", "balanced") or (
         not loader.generator and (settings["shuffle"] or settings["dataset"] == "datapipe")
     )
-    if uses_global and script.torch_seed is not None and script.torch_draws_at:
+    if uses_global and torch.seed is not None and torch.draws_at:
         script.note(
-            script.torch_draws_at[0],
+            torch.draws_at[0],
             "This draws from torch's global generator after the seed was set, so the real order will "
             "differ. A private generator on the loader prevents that.",
         )
     steps = [link.step for link in _links(loader) if link.step]
-    document = {"framework": "pytorch", "global_seed": script.torch_seed, "data": data, "loader": settings}
+    document = {"framework": "pytorch", "global_seed": torch.seed, "data": data, "loader": settings}
     return document | {"pipeline": [step.op for step in steps]}, [step.line for step in steps]
 
 

@@ -34,11 +34,14 @@ _NUMERIC: dict[str, Callable[..., Any]] = {
     "ceil": math.ceil,
     "floor": math.floor,
 }
+_OUTSIDE_SHUFFLE = "A shuffle outside the pipeline is not modelled. If it shuffles the data, set a pre-shuffle seed."
 _PASS_THROUGH = {"tqdm", "enumerate", "trange"}
 _HARMLESS = {"print", "isinstance", "type", "repr", "str", "format"}
 
 
 def length(script: Script, value: Any, line: int) -> Any:
+    if isinstance(value, list) and value[-1:] == [...]:
+        value = Unknown()
     if isinstance(value, list | tuple | dict | str):
         return len(value)
     if isinstance(value, Dataset):
@@ -53,9 +56,11 @@ def read(script: Script, value: Any, line: int, once: bool = False) -> None:
     if cursor.loops < len(loops) and (once or cursor.steps is not None):  # one iterator runs on through the loops
         steps = loops[-1] if once else cursor.steps
         epochs = loops[cursor.loops] if len(loops) - cursor.loops > once else 1
-        script.reads.append(Read(cursor.pipeline, line, epochs, steps))
+        script.reads.append(Read(cursor.pipeline, line, epochs, steps, torch=script.torch))
     else:
-        script.reads.append(Read(cursor.pipeline, line, loops[-1] if loops else None))
+        script.reads.append(Read(cursor.pipeline, line, loops[-1] if loops else None, torch=script.torch))
+        if len(loops) > 1:
+            script.note(line, "There are several loops around this one; the innermost is taken to count the epochs.")
         if loops and (once or cursor.steps is not None or cursor.loops < len(loops)):
             script.note(
                 line,
@@ -80,11 +85,10 @@ def function(script: Script, path: str, call: Call) -> Any:
         return WorldSize() if "size" in call.name else Rank()
     if call.name in ("ArgumentParser", "Namespace", "SimpleNamespace"):
         return Instance(attributes=dict(call.keywords) if "Namespace" in call.name else {"parser": True})
+    if path.startswith("tensorflow.distribute."):
+        script.note(call.line, "Distribution strategies are not modelled: they shard and rebatch on their own.")
     if call.name == "shuffle" and "random" in path:
-        script.note(
-            call.line,
-            "A shuffle outside the pipeline is not modelled. If it shuffles the data, set a pre-shuffle seed.",
-        )
+        script.note(call.line, _OUTSIDE_SHUFFLE)
     if call.name in _PASS_THROUGH:
         return (
             arrays.counted(script, call)
@@ -128,7 +132,7 @@ def outside(script: Script, call: Call) -> Any:
     if not pipelines or call.name in _HARMLESS:
         return tainted(*given)
     if call.name in ("evaluate", "predict"):
-        script.reads.append(Read(pipelines[0], call.line, validating=True))
+        script.reads.append(Read(pipelines[0], call.line, validating=True, in_loop=bool(script.loops)))
         return Unknown()
     script.note(call.line, f"What {call.name} does with the pipeline is not modelled.")
     return pipelines[0] if len(given) == 1 or call.name != "prepare" else tuple(given)
@@ -146,6 +150,10 @@ def method(script: Script, owner: Any, call: Call, apply: tfdata.Apply) -> Any:
         if call.name == "sharding_filter" or owner.kind != "tf.data":
             return pytorch.pipe_method(script, owner, call)
         return tfdata.method(script, owner, call, apply)
+    if call.name in ("shuffle", "sample"):
+        script.note(call.line, _OUTSIDE_SHUFFLE)
+    if isinstance(owner, list) and call.name in ("append", "extend", "insert", "pop", "remove") and owner[-1:] != [...]:
+        owner.append(...)  # marks that its length is no longer known
     if isinstance(owner, Generator | Sampler):
         return pytorch.other_method(script, owner, call)
     if isinstance(owner, Rows):
@@ -153,7 +161,7 @@ def method(script: Script, owner: Any, call: Call, apply: tfdata.Apply) -> Any:
     if isinstance(owner, Cursor) and call.name in ("next", "get_next"):
         read(script, owner, call.line, once=True)
     if isinstance(owner, dict):
-        return _dict_method(owner, call)
+        return _dict_method(script, owner, call)
     if isinstance(owner, Instance) and owner.of is None:
         return _library_method(script, owner, call)
     if is_whole(owner) and call.name == "numpy":
@@ -171,10 +179,11 @@ def _may_be_dataset(call: Call) -> bool:
     return call.name != "repeat" or len(call.args) < 2
 
 
-def _dict_method(owner: dict[Any, Any], call: Call) -> Any:
+def _dict_method(script: Script, owner: dict[Any, Any], call: Call) -> Any:
     first = call.args[0] if call.args else {}
     if call.name == "update" and isinstance(first, dict):
         owner.update(first | call.keywords)
+        script.setting(first | call.keywords)
     return owner.get(first, call.get(1, "default")) if call.name == "get" and is_plain(first) else Unknown()
 
 

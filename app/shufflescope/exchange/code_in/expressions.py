@@ -120,11 +120,7 @@ class Expressions(ABC):
                 items = self._items(node.elts, scope)
                 return tuple(items) if isinstance(node, ast.Tuple) else items
             case ast.Dict():
-                pairs = [
-                    (self.value(key, scope), self.value(value, scope))
-                    for key, value in zip(node.keys, node.values, strict=True)
-                ]
-                return {key: value for key, value in pairs if isinstance(key, str)}
+                return self._dict(node, scope)
             case ast.Lambda():
                 return Function(node, scope)
             case ast.ListComp() | ast.GeneratorExp() | ast.SetComp():
@@ -166,6 +162,16 @@ class Expressions(ABC):
             self.spend(len(spread) - 1)
             items += spread
         return items
+
+    def _dict(self, node: ast.Dict, scope: Scope) -> Any:
+        result: dict[str, Any] = {}
+        for key_node, value_node in zip(node.keys, node.values, strict=True):
+            key, value = self.value(key_node, scope), self.value(value_node, scope)
+            if key_node is None and not isinstance(value, dict):
+                return Unknown()
+            result |= value if key_node is None else {key: value} if isinstance(key, str) else {}
+        self.spend(len(result) // 20)
+        return result
 
     def _either(self, node: ast.BoolOp, scope: Scope) -> Any:
         for part in node.values:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from . import arrays
-from .script import Script
+from .script import Script, TorchSeed
 from .tfdata import then
 from .values import Call, Class, Dataset, EpochNumber, Generator, Json, Loader, Rows, Sampler, Step, Unknown, is_whole
 
@@ -16,10 +16,18 @@ _NO_WEIGHTS = ("Loss", "ReLU", "Flatten", "Sequential", "Parallel", "Softmax")
 
 def function(script: Script, path: str, call: Call) -> Any:
     """None if it is not one of ours."""
-    if path in ("torch.manual_seed", "torch.random.manual_seed") or call.name == "seed_everything":
+    if (
+        path in ("torch.manual_seed", "torch.random.manual_seed")
+        or call.name == "seed_everything"
+        or (call.name == "set_seed" and path.startswith(("transformers", "accelerate")))
+    ):
         return _manual_seed(script, call)
     builds_layer = path.startswith(("torch.nn.", "torchvision.models.")) and "functional" not in path
-    if (builds_layer and not call.name.endswith(_NO_WEIGHTS)) or (path.startswith("torch.") and call.name in _DRAWING):
+    if (
+        call.name in ("create_model", "from_pretrained")
+        or (builds_layer and not call.name.endswith(_NO_WEIGHTS))
+        or (path.startswith("torch.") and call.name in _DRAWING)
+    ):
         draws(script, call)
     if path == "torch.Generator":
         return Generator()
@@ -36,7 +44,7 @@ def function(script: Script, path: str, call: Call) -> Any:
 
 def draws(script: Script, call: Call) -> None:
     if call.get(None, "generator") is None:
-        script.torch_draws_at.append(call.line)
+        script.draws_at(call.line)
 
 
 def _seed(script: Script, call: Call) -> int | None:
@@ -45,9 +53,9 @@ def _seed(script: Script, call: Call) -> int | None:
 
 
 def _manual_seed(script: Script, call: Call) -> Unknown:
-    script.torch_seed = _seed(script, call)
-    script.torch_reseeds = bool(script.loops) and is_whole(call.get(0, "seed"))
-    script.torch_draws_at.clear()
+    script.torch = TorchSeed(_seed(script, call), bool(script.loops) and is_whole(call.get(0, "seed")))
+    if script.loops and script.read_in_this_loop():
+        script.note(call.line, "Seeding after the loader was read in the same loop is not modelled.")
     script.effects += 1
     return Unknown()
 
@@ -214,17 +222,28 @@ def other_method(script: Script, owner: Generator | Sampler, call: Call) -> Any:
             script.note(call.line, "Reseeding a private generator in a loop is not modelled; it is seeded once.")
         return owner
     if isinstance(owner, Sampler) and call.name == "set_epoch" and "set_epoch" in owner.settings:
-        epoch = call.get(0, "epoch")
-        owner.settings["set_epoch"] = not is_whole(epoch)
-        if is_whole(epoch):
-            owner.settings["seed"] = (owner.settings["seed"] or 0) + epoch
-        if not isinstance(epoch, EpochNumber) or epoch.first:
+        _set_epoch(script, owner, call)
+    return Unknown()
+
+
+def _set_epoch(script: Script, sampler: Sampler, call: Call) -> None:
+    epoch = call.get(0, "epoch")
+    script.effects += 1
+    if not script.loops and any(read.epochs is not None for read in script.reads):
+        script.note(call.line, "This set_epoch stands after the loop over epochs, so it has no effect.")
+    elif is_whole(epoch):
+        sampler.settings["seed"] = (sampler.settings["seed"] or 0) + epoch
+        script.note(call.line, "This set_epoch always gives the same epoch.")
+    else:
+        sampler.settings["set_epoch"] = True
+        if script.loops and script.read_in_this_loop():
             script.note(
                 call.line,
-                "The epoch is always the same here." if is_whole(epoch) else "Epochs are taken to count from 0.",
+                "This set_epoch comes after the epoch was read, so the real first two epochs "
+                "are alike. That is not modelled.",
             )
-        script.effects += 1
-    return Unknown()
+        elif not isinstance(epoch, EpochNumber) or epoch.first:
+            script.note(call.line, "Epochs are taken to count from 0.")
 
 
 def iterable_dataset(script: Script, of: Class, rows: Rows) -> Dataset:

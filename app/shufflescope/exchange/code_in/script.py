@@ -1,7 +1,9 @@
 """What has been learnt of a script so far: its pipelines, seeds, loops and reads, and the notes for its author."""
 
 import random
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .source import refuse
@@ -9,6 +11,13 @@ from .values import Call, Pipeline, Rows, is_plain, is_whole
 
 ASSUMED_SIZE = 1_000
 _MOST_CALLS = 1_000
+
+
+@dataclass(frozen=True)
+class TorchSeed:
+    seed: int | None = None
+    in_loop: bool = False
+    draws_at: tuple[int, ...] = ()  # lines that have used the global generator since
 
 
 @dataclass(frozen=True)
@@ -21,6 +30,8 @@ class Read:
     steps: Any = None
     fit: bool = False
     validating: bool = False
+    in_loop: bool = False
+    torch: TorchSeed = TorchSeed()  # as it stands at this read
 
 
 @dataclass
@@ -33,14 +44,13 @@ class Script:
     recast: list[Pipeline] = field(default_factory=list)  # looked like tf.data, and turned out to be DataPipes
     reads: list[Read] = field(default_factory=list)
     loops: list[Any] = field(default_factory=list)  # the counts of the counting loops around the current line
+    reads_before_loop: int = 0  # the outermost of them
     replicas: int | None = None
     distributed_at: int | None = None  # the first line that speaks of ranks
     tf_seed: int | None = None
     tf_op_seeds: random.Random = field(default_factory=random.Random)
     tf_op_seeds_drawn: int = 0
-    torch_seed: int | None = None
-    torch_reseeds: bool = False
-    torch_draws_at: list[int] = field(default_factory=list)  # lines that use the global generator after seeding
+    torch: TorchSeed = field(default_factory=TorchSeed)
     size_assumed_at: int | None = None
     effects: int = 0  # goes up with whatever bears on an order
 
@@ -51,6 +61,18 @@ class Script:
         if rows.size is None and self.given_size is None:
             self.size_assumed_at = self.size_assumed_at or rows.line
         return rows.size if rows.size is not None else self.given_size or ASSUMED_SIZE
+
+    def draws_at(self, line: int) -> None:
+        self.torch = replace(self.torch, draws_at=self.torch.draws_at or (line,))
+
+    def read_in_this_loop(self) -> bool:
+        return any(read.epochs is not None for read in self.reads[self.reads_before_loop :])
+
+    def setting(self, names: Iterable[object]) -> None:
+        """Writes to a dict or an object count as bearing on the order if their names suggest it."""
+        self.effects += any(
+            re.search("shuffle|batch|worker|seed|drop|epoch|buffer|sampler", str(name), re.I) for name in names
+        )
 
     def made(self, pipeline: Pipeline) -> None:
         self.pipelines.append(pipeline)

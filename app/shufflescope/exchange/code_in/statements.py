@@ -61,7 +61,13 @@ class Walker(Expressions):
         used = set().union(*uses.values())
         for function in sorted(uncalled, key=lambda each: each.name in used):
             if not function.called and (uses[function] or _bears_on_order([function.node])):
+                known, seeds = len(self.script.pipelines), (self.script.torch, self.script.tf_seed)
                 self._name_it(self.apply(function, []), f"{function.name}()")
+                if len(self.script.pipelines) == known and seeds != (self.script.torch, self.script.tf_seed):
+                    self.script.torch, self.script.tf_seed = seeds
+                    self.script.note(
+                        function.node.lineno, f"{function.name} is not called here, so its seed is left out."
+                    )
         for of in self._classes[:]:
             if not of.used and _bears_on_order(of.node.body):
                 instance = self.construct(of, Call(of.node.name, [], {}, of.node.lineno))
@@ -152,11 +158,13 @@ class Walker(Expressions):
             case ast.Attribute():
                 if isinstance(owner := self.value(target.value, scope), Instance):
                     owner.attributes[target.attr] = value
+                    self.script.setting([target.attr])
                 self._name_it(value, target.attr)
             case ast.Subscript():
                 owner, key = self.value(target.value, scope), self.value(target.slice, scope)
                 if isinstance(owner, dict) and isinstance(key, str):
                     owner[key] = value
+                    self.script.setting([key])
                 self._name_it(value, ast.unparse(target)[:40])
 
     def _if(self, node: ast.If, scope: Scope) -> None:
@@ -184,6 +192,8 @@ class Walker(Expressions):
 
     def _counting(self, count: Any, body: Callable[[], object]) -> None:
         known = len(self.script.pipelines)
+        if not self.script.loops:
+            self.script.reads_before_loop = len(self.script.reads)
         self.script.loops.append(count)
         try:
             body()
@@ -206,7 +216,7 @@ class Walker(Expressions):
             calls.read(self.script, over, node.lineno)
             inside = list(ast.walk(node))
             self.spend(len(inside) // 5)
-            if self.script.loops and any(isinstance(each, ast.Break) for each in inside):
+            if any(isinstance(each, ast.Break) for each in inside):
                 self.script.note(node.lineno, "Leaving this loop early is not modelled; each epoch is read to its end.")
             body()
         elif isinstance(over, Rows) and isinstance(target, ast.Name) and isinstance(by_name(target.id), Rank):
@@ -282,19 +292,20 @@ class Walker(Expressions):
     def construct(self, of: Class, call: Call) -> Any:
         of.used, instance = True, Instance(of)
         self.spend(len(of.members) + (sum(1 for _ in ast.walk(of.node)) if "IterableDataset" in of.bases else 0))
-        given, drawn = [*call.args, *call.keywords.values()], len(self.script.torch_draws_at)
+        given, drawn = [*call.args, *call.keywords.values()], self.script.torch
         if isinstance(of.members.get("__init__"), Function):
             self.call_method(Method(instance, "__init__"), call.args, call.keywords)
         else:  # as a dataclass does
             instance.attributes |= call.keywords
         if "Module" in of.bases:
-            self.script.torch_draws_at[drawn:] = [call.line]  # where the model is built, rather than its first layer
+            self.script.torch = drawn  # name the line where the model is built, rather than its first layer
+            self.script.draws_at(call.line)
         if "IterableDataset" not in of.bases and "__getitem__" not in of.members:
             return instance
         rows = next(
             (arrays.as_rows(each, call.line) for each in given if isinstance(each, Rows | list)), Rows(None, call.line)
         )
-        if isinstance(of.members.get("__len__"), Function) and rows.size is None:
+        if isinstance(of.members.get("__len__"), Function):
             size = self.call_method(Method(instance, "__len__"), [], {})
-            rows = Rows(size if type(size) is int else None, call.line)
+            rows = rows if size == rows.size else Rows(size if type(size) is int else None, call.line)
         return pytorch.iterable_dataset(self.script, of, rows) if "IterableDataset" in of.bases else rows

@@ -46,6 +46,7 @@ class Rows:
     preshuffle_seed: int | None = None
     times: int = 1  # on the way to `ids * classes // size`
     files: int = 1
+    flat: bool = False  # known to hold single numbers
     in_files: bool = False  # the result of np.array_split, or one of its parts
     labels: Any = None
 

@@ -5,25 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from ...analysis.positions import occurrences as occurrences
 from ...analysis.words import count
-from ...engine.arrays import NO_INTS as NO_INTS
-from ...engine.arrays import Ints as Ints
 from ...engine.arrays import splits_of
 from ...engine.items import Items
 from ...engine.meter import Meter
-from ...engine.run import Asked as Asked
-from ...engine.run import Cause as Cause
-from ...engine.run import Epoch as Epoch
-from ...engine.run import Reading as Reading
-from ...engine.run import Run as Run
-from ...engine.run import Stream as Stream
-from ...engine.run import join as join
-from ...engine.storage import Storage as Storage
-from ...scenario.data import Data as Data
 from ...scenario.document import parse_json
 from ...scenario.errors import ScenarioError
-from ..text import stream_name as stream_name
 from .printed import MOST_DEPTH, Streams, read_printed, refuse
 
 MOST_CHARACTERS = 10_000_000
