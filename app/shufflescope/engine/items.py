@@ -40,6 +40,11 @@ class Items:
         """For a slice that is kept: a view of a few items would hold all `of` them in memory."""
         return Items(self.values.copy(), self.splits) if 2 * len(self) < of else self
 
+    def frozen(self) -> "Items":
+        """For whoever keeps items and also hands them on: a shuffle works in place on what it may write to."""
+        self.values.flags.writeable = False
+        return self
+
     def gather(self, indices: Ints) -> "Items":
         splits = []
         for level in self.splits:

@@ -37,7 +37,8 @@ def style(kind: str, grid: Grid) -> Json:
     if kind == SHORT:
         return {"symbol": "x-thin", "size": 9, "color": ALERT, "line": {"color": ALERT, "width": 2}}
     if kind == TWICE:
-        return {"symbol": "circle-open", "size": min(max(room - 6, 9), 34), "color": ALERT, "line": {"width": 3}}
+        size = min(max(room + 2, 9), 32)  # around the id, not over it
+        return {"symbol": "circle-open", "size": size, "color": ALERT, "line": {"width": 3 if room > 28 else 2}}
     return {
         "symbol": "triangle-right",
         "size": 12 if room >= 25 else 9,

@@ -21,6 +21,7 @@ PLOTLY = "plotly.min.js"
 def _files() -> dict[str, bytes]:
     static = ROOT / "static"
     files = {path.relative_to(static).as_posix(): path.read_bytes() for path in sorted(static.rglob("*.*"))}
+    files["all.css"] = b"\n".join(content for name, content in files.items() if name.endswith(".css"))  # one request
     return files | {PLOTLY: Path(str(distribution("plotly").locate_file(f"plotly/package_data/{PLOTLY}"))).read_bytes()}
 
 
@@ -39,7 +40,7 @@ def compressed(name: str) -> bytes:
 
 
 @router.get("/static/{asked}/{name:path}")
-def static(asked: str, name: str, request: Request) -> Response:
+async def static(asked: str, name: str, request: Request) -> Response:
     if name not in _files():
         raise HTTPException(404)
     # During an upgrade another instance may have named the version; then the file must not stick.

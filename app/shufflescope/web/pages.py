@@ -31,7 +31,7 @@ _running_a_lesson = threading.Lock()
 
 def _render(template: str, root: str, **context: object) -> HTMLResponse:
     static = f"{root}static/{assets.version()}"
-    page = _templates.get_template(template).render(root=root, static=static, sheets=assets.names(".css"), **context)
+    page = _templates.get_template(template).render(root=root, static=static, **context)
     return HTMLResponse(page, headers={"Cache-Control": "no-cache"})
 
 

@@ -29,11 +29,11 @@ class _Record(Iterator):
 
     def _pull(self, count: int) -> Items:
         items = self.read(count)
-        self._parts.append(items)
+        self._parts.append(items.frozen())
         self._recorded += len(items)
         self.process.meter.keep(len(items.values))
         if self._store.items is None and (len(items) < count or self._recorded == self._cardinality):
-            self._store.items, self._parts = concat(self._parts), []
+            self._store.items, self._parts = concat(self._parts).frozen(), []
         return items
 
 

@@ -37,7 +37,7 @@ class Queue:
         self._meter.hold(len(self.items.values) + len(items.values))
         self.items = concat([self.items, items])
         if self._round:
-            self._round.arrivals.append(items)
+            self._round.arrivals.append(items.frozen())
 
     def draw(self, count: int, words: Words) -> Items:
         count = min(count, len(self.items))
@@ -51,7 +51,7 @@ class Queue:
             swaps.draw(order, count, self._buffer_size, words.take)
             shuffled = self.items.gather(order)
         else:
-            shuffled = Items(self.items.values.copy())  # the input may be a cache
+            shuffled = self.items if self.items.values.flags.writeable else Items(self.items.values.copy())
             swaps.draw(shuffled.values, count, self._buffer_size, words.take)
         drawn, self.items = shuffled.slice(0, count), shuffled.slice(count).owned(len(shuffled))
         return self._tap.draw(self._round, drawn) if self._tap and self._round else drawn
