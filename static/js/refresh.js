@@ -9,7 +9,9 @@ import { showViews } from "./views/index.js";
 import { figureSize, showPlaceholders } from "./views/plot.js";
 
 const RETRY_MS = 3000;
+const SLOW_MS = 900; // an answer that takes longer dims the plots
 let retry = 0;
+let changes = 0;
 /** The last good request and its answer. @type {{asked: string, answer: Answer} | undefined} */
 let shown;
 
@@ -29,7 +31,9 @@ function request() {
 const update = newestOnly(async () => {
   clearTimeout(retry);
   const [asked, about] = [request(), subject()];
+  const seen = changes;
   let outcome = "ready";
+  const slow = setTimeout(() => document.body.classList.add("waiting"), SLOW_MS);
   try {
     if (shown?.asked !== asked) shown = { asked, answer: await post("ui/view", new Blob([asked])) };
     showErrors([]);
@@ -40,11 +44,14 @@ const update = newestOnly(async () => {
     if (error instanceof Refusal) refused(error);
     else unreachable(error);
   }
-  if (asked === request()) document.body.dataset.state = outcome;
+  clearTimeout(slow);
+  document.body.classList.remove("waiting");
+  if (changes === seen) document.body.dataset.state = outcome;
   dispatchEvent(new CustomEvent("refreshed", { detail: outcome }));
 });
 
 export function refresh() {
+  changes++;
   if (document.body.dataset.state !== "refused") document.body.dataset.state = "busy";
   update();
 }

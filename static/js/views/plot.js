@@ -36,6 +36,8 @@ const plotlyLoaded = new Promise((resolve, reject) => {
 
 /** What each frame last drew. @type {WeakMap<HTMLElement, string>} */
 const drawn = new WeakMap();
+/** And the words around it. @type {WeakMap<HTMLElement, string>} */
+const worded = new WeakMap();
 
 /** @param {string} text JSON, or one colour. */
 function themed(text) {
@@ -47,8 +49,11 @@ export async function drawPlot(frame, plot, onPick) {
   await plotlyLoaded;
   const figure = /** @type {PlotElement} */ ($(".figure", frame));
   const size = { width: figure.clientWidth, height: figure.clientHeight };
+  await null; // every plot takes its size before any draws, which saves laying the page out again for each
   const wanted = themed(JSON.stringify([plot.figure, size, state.view.zoom?.[frame.id]]));
-  showWords(frame, plot);
+  const words = JSON.stringify([{ ...plot, figure: !plot.figure }, isDark(), !state.view.zoom?.[frame.id]]);
+  if (worded.get(frame) !== words) showWords(frame, plot);
+  worded.set(frame, words);
   $(".save", frame).hidden = !plot.figure;
   for (const choice of $$(".save button", frame)) {
     choice.onclick = () => savePicture(figure, plot, choice.getAttribute("value") === "png" ? "png" : "svg");

@@ -37,12 +37,12 @@ def _epoch(scenario: Scenario, loaders: list[DataLoader], epoch: int, meter: Met
     settings = loader_of(scenario)
     for _ in loaders:
         meter.count_pass()
+    if isinstance(settings.sampler, DistributedSampler):  # it has its own generator, so no other draw matters
+        shares = samplers.distributed(settings.sampler, scenario.data.size, len(loaders), epoch, meter)
+        return [loader.fetch(share) for loader, share in zip(loaders, shares, strict=True)]
     shared_seeds = [loader.start(epoch) for loader in loaders]
     if settings.dataset != "map":
         result = [loader.iterate(shared_seeds[0]) for loader in loaders]  # rank 0 broadcasts its seed
-    elif isinstance(settings.sampler, DistributedSampler):
-        shares = samplers.distributed(settings.sampler, scenario.data.size, len(loaders), epoch, meter)
-        result = [loader.fetch(share) for loader, share in zip(loaders, shares, strict=True)]
     else:
         result = [loader.fetch(loader.sample()) for loader in loaders]
     for loader in loaders:

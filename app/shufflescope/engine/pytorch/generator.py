@@ -1,5 +1,7 @@
 """torch.Generator on the CPU: MT19937, and the values that torch makes of its words."""
 
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,9 +15,12 @@ _WIDE_RANDPERM = 2**32 // 20  # from here on, randperm is another algorithm
 
 class Generator:
     def __init__(self, seed: int, meter: Meter) -> None:
-        meter.charge(2 * SOLVE)
-        self._meter = meter
-        self._state = np.random.RandomState(seed % 2**32)  # seeds MT19937 just as torch does
+        self._seed, self._meter = seed, meter
+
+    @cached_property
+    def _state(self) -> np.random.RandomState:
+        self._meter.charge(2 * SOLVE)
+        return np.random.RandomState(self._seed % 2**32)  # seeds MT19937 just as torch does
 
     def words(self, count: int) -> NDArray[np.uint32]:
         return self._state.randint(0, 2**32, count, np.uint32)

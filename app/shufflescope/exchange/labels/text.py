@@ -25,7 +25,7 @@ def read_text(text: str, column: str | None) -> Table:
     try:
         for row in reader:
             if "".join(row).strip() and not row[0].startswith("# "):
-                rows.append(row)
+                rows.append(tuple(row))  # unlike a list, the garbage collector stops looking at it
                 places.append(reader.line_num)
                 if len(rows) > MOST_ROWS + _TOP:
                     raise too_long()
@@ -104,8 +104,8 @@ def _stands_out(cell: str, below: list[str]) -> bool:
     return not is_number(cell) and min(Counter(below).values()) >= 10
 
 
-def _columns(rows: list[list[str]], places: list[int], column: str | None) -> Table:
-    def filled(row: list[str]) -> int:
+def _columns(rows: list[tuple[str, ...]], places: list[int], column: str | None) -> Table:
+    def filled(row: tuple[str, ...]) -> int:
         return sum(bool(cell.strip()) for cell in row)
 
     top = rows[: min(_TOP, len(rows) - 1)]
