@@ -75,16 +75,17 @@ def resident(pid):
 
 
 def measure(python):
-    with live_server(stderr=subprocess.DEVNULL) as (url, process):
-        port, memory = int(url.rpartition(":")[2]), []
-        for what, engineers, target in [
-            ("alone", 0, 100),
-            ("beside heavy requests", 2, 300),
-            ("the same again", 2, 300),
-        ]:
-            slow, errors = asyncio.run(room(port, engineers))
-            yield f"workshop, {what}: 95% within", slow, "ms", f"<= {target}"
-            yield "  errors", errors, "", "<= 0"
-            memory.append(resident(process.pid))
-        yield "  memory afterwards, all processes", memory[2], "MB", None
-        yield "  against that after the round before", memory[2] / memory[1], "x", "<= 1.1"
+    for workers in ("1", "2"):
+        with live_server("--workers", workers, stderr=subprocess.DEVNULL) as (url, process):
+            yield from rounds(int(url.rpartition(":")[2]), process.pid, f"workshop, --workers {workers}")
+
+
+def rounds(port, pid, name):
+    memory = []
+    for what, engineers, target in [("alone", 0, 100), ("beside heavy requests", 2, 300), ("the same again", 2, 300)]:
+        slow, errors = asyncio.run(room(port, engineers))
+        yield f"{name}, {what}: 95% within", slow, "ms", f"<= {target}"
+        yield "  errors", errors, "", "<= 0"
+        memory.append(resident(pid))
+    yield "  memory afterwards, all processes", memory[2], "MB", None
+    yield "  against that after the round before", memory[2] / memory[1], "x", "<= 1.1"
