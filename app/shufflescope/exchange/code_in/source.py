@@ -50,7 +50,7 @@ def parse(code: str) -> ast.Module:
 def _readings(lines: list[str]) -> list[str]:
     """Plain code first, so that nothing valid is ever mistaken for a prompt or a magic."""
     readings = [lines]
-    if any(_FIRST_PROMPT.match(line) for line in lines):  # a session: lines without a prompt are output
+    if any(_FIRST_PROMPT.match(line) for line in lines):  # from a console: lines without a prompt are output
         lines = [line[prompt.end() :] if (prompt := _PROMPT.match(line)) else "" for line in lines]
     lines = [_without_magic(line).expandtabs(4) for line in lines]
     first = next((index for index, line in enumerate(lines) if line.strip()), 0)
