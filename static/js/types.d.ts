@@ -87,6 +87,7 @@ interface Plot {
   summary: string;
   figure: { data: Json[]; layout: Json } | null;
   reduced: string;
+  hint: string;
   key: { label: string; symbol: string; colour: string }[];
 }
 

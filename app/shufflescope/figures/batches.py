@@ -71,7 +71,8 @@ def batches(
     if any(trace["name"] == "worker" for trace in traces):
         how += " w0, w1, … is the worker that made it."
     drawn = figure(traces, **layout, coloraxis=colouring.axis(), margin=_MARGIN)
-    return Plot(TITLE, how, _summary(run, epochs), drawn, _reduced(grid, thinned), key_of(traces))
+    reduced = _reduced(grid, thinned)
+    return Plot(TITLE, how, _summary(run, epochs), drawn, reduced, key_of(traces), "Drag a box to see every row.")
 
 
 def _heatmap(run: Run, index: int, grid: Grid, colouring: Colouring, epochs: range) -> Json:
@@ -174,7 +175,7 @@ def _lane_name(run: Run, stream: Stream, room: float) -> str:
 def _reduced(grid: Grid, thinned: bool) -> str:
     strides = [(grid.step_stride, "steps"), (grid.place_stride, "places"), (grid.lane_stride, "lanes")]
     parts = [f"1 in {stride:,} {noun}" for stride, noun in strides if stride > 1] + ["some of the markers"] * thinned
-    return f"Sampled: {', '.join(parts)}. Drag a box to see every row." if parts else ""
+    return f"Sampled: {', '.join(parts)}." if parts else ""
 
 
 def _summary(run: Run, epochs: range) -> str:

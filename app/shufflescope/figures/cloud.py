@@ -41,7 +41,7 @@ def cloud(parts: list[Points], start: int, window: Window, hover: str) -> Cloud:
     if total <= MOST_POINTS:
         return Cloud(_scatter(parts, start, total, hover), _padded(x), _padded(y))
     trace, most = _density(parts, x, y)
-    reduced = f"All {total:,} rows, counted in cells (log scale, up to {most:,}). Drag a box to zoom."
+    reduced = f"All {total:,} rows, counted in cells (log scale, up to {most:,})."
     return Cloud([trace], _padded(x), _padded(y), reduced)
 
 

@@ -82,7 +82,7 @@ def _plot(
 ) -> Plot:
     x += " in its replica" * several
     plotted = figure([*lines, *drawn.traces], xaxis=axis(x, drawn.x), yaxis=axis(y, drawn.y))
-    return Plot(title, how, summary, plotted, drawn.reduced, key_of(drawn.traces))
+    return Plot(title, how, summary, plotted, drawn.reduced, key_of(drawn.traces), "Drag a box to zoom.")
 
 
 def _extremes(measures: Measures) -> tuple[int, int]:

@@ -18,7 +18,7 @@ def standalone(plot: Plot) -> Any:
     for trace in figure.data:
         trace.showlegend = trace.name in unlisted
         unlisted = [label for label in unlisted if label != trace.name]
-    about = " ".join([plot.how, plot.reduced.partition(" Drag")[0]]) if plot.figure else plot.summary
+    about = " ".join([plot.how, plot.reduced]) if plot.figure else plot.summary
     return figure.update_layout(
         title={"text": plot.title, "subtitle": {"text": about}},
         showlegend=True,

@@ -43,6 +43,7 @@ class Plot:
     figure: Json | None = None  # None where there is nothing to draw; the summary then says why
     reduced: str = ""  # what was sampled, binned or left out
     key: list[Json] = field(default_factory=list)  # each marker in use: its label, symbol and colour
+    hint: str = ""  # how to see more; only a plot that can be zoomed shows it
 
 
 @dataclass(frozen=True)

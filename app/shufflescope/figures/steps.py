@@ -77,7 +77,7 @@ class _Frames:
         return f"{joins}{name} is drawn out of {len(draw.before)}{moves}"
 
     def fate(self, draw: Draw, place: tuple[int, int] | None) -> str:
-        subject = f"{self.name(draw.item) if len(draw.item) == 1 else 'it'}"
+        subject = self.name(draw.item) if len(draw.item) == 1 else "it"
         if place:
             return f"{subject} goes to {'batch' if self.run.asked.batch_rows else 'step'} {place[1] + 1}"
         return (

@@ -12,7 +12,7 @@ export async function savePicture(figure, plot, format) {
       legend: { orientation: "h", y: 0, yref: "container", yanchor: "bottom" },
     });
   }
-  const subtitle = { text: [plot.how, plot.reduced.split(" Drag")[0]].join("<br>") };
+  const subtitle = { text: [plot.how, plot.reduced].join("<br>") };
   layout.title = { text: plot.title, subtitle, x: 0.02, y: 0.94, yanchor: "top" };
   layout.margin = { ...layout.margin, t: 110, b: 84 };
   const size = { width: Math.max(layout.width, 900), height: 480, scale: format === "png" ? 2 : 1 };

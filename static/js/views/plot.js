@@ -74,7 +74,8 @@ export async function drawPlot(frame, plot, onPick) {
 
 /** @param {HTMLElement} frame @param {Plot} plot */
 function showWords(frame, plot) {
-  for (const [selector, text] of Object.entries({ h2: plot.title, ".how": plot.how, ".reduced": plot.reduced })) {
+  const reduced = plot.reduced && `${plot.reduced} ${plot.hint}`.trim();
+  for (const [selector, text] of Object.entries({ h2: plot.title, ".how": plot.how, ".reduced": reduced })) {
     Object.assign($(selector, frame), { textContent: text, title: text });
   }
   Object.assign($(".nothing", frame), { textContent: plot.summary, hidden: !!plot.figure });

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from ...engine.tfdata.seeds import MODULUS
+from ...scenario.tfdata import LARGEST_BUFFER
 from . import arrays
 from .script import Read, Script
 from .values import Call, Cursor, Dataset, Function, Imported, Json, Rank, Rows, Step, Unknown, WorldSize, is_whole
@@ -13,7 +15,6 @@ from .values import Call, Cursor, Dataset, Function, Imported, Json, Rank, Rows,
 SURE = {"shuffle", "batch", "padded_batch", "prefetch", "unbatch", "interleave"}  # few other things have these methods
 METHODS = SURE | {"map", "take", "skip", "repeat", "cache", "shard"}
 _READERS = {"TFRecordDataset", "TextLineDataset", "FixedLengthRecordDataset", "CsvDataset"}
-_MODULUS = 2**31 - 1
 _ASSUMED_FILES = 10
 
 Apply = Callable[[Function, list[Any]], Any]
@@ -43,7 +44,7 @@ def draw_op_seed(script: Script) -> tuple[int, int] | None:
     if script.tf_seed is None:
         return None
     script.tf_op_seeds_drawn += 1
-    return script.tf_op_seeds_drawn - 1, script.tf_op_seeds.randint(0, _MODULUS)
+    return script.tf_op_seeds_drawn - 1, script.tf_op_seeds.randint(0, MODULUS)
 
 
 def function(script: Script, path: str, call: Call) -> Any:
@@ -109,9 +110,9 @@ def _seed(script: Script, call: Call, position: int | None) -> Json:
     seed = call.get(position, "seed")
     if isinstance(seed, Rank):
         script.distributed_at = script.distributed_at or call.line
-        return {"seed": seed.plus % _MODULUS if abs(seed.plus) >= 2**53 else seed.plus, "seed_per_replica": True}
+        return {"seed": seed.plus % MODULUS if abs(seed.plus) >= 2**53 else seed.plus, "seed_per_replica": True}
     number = script.number(call, position, "seed", None, 0)
-    return {} if number is None else {"seed": number % _MODULUS if abs(number) >= 2**53 else number}
+    return {} if number is None else {"seed": number % MODULUS if abs(number) >= 2**53 else number}
 
 
 def method(script: Script, dataset: Dataset, call: Call, apply: Apply) -> Any:
@@ -145,7 +146,7 @@ def length(script: Script, dataset: Dataset) -> Any:
 def _shuffle(script: Script, call: Call) -> Json:
     size = script.number(call, 0, "buffer_size", None, 1000)
     reshuffle = script.flag(call, 2, "reshuffle_each_iteration", True)
-    op = {"op": "shuffle", "buffer_size": 2**30 if size == -2 else size, "reshuffle_each_iteration": reshuffle}
+    op = {"op": "shuffle", "buffer_size": LARGEST_BUFFER if size == -2 else size, "reshuffle_each_iteration": reshuffle}
     return op | _seed(script, call, 1)
 
 

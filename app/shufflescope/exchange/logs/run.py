@@ -11,6 +11,7 @@ from ...engine.meter import SOLVE, Meter
 from ...engine.run import Asked, Cause, Epoch, Reading, Run, Stream, join
 from ...engine.storage import Storage
 from ...scenario.data import Data
+from ...scenario.edit import changed
 from . import Log
 from .printed import refuse
 
@@ -43,7 +44,7 @@ def logged_run(log: Log, data: Data | None, meter: Meter) -> Run:
         pads=_looks_padded(streams),
     )
     held = [min(epoch.steps for epoch in train)] if runs_on else [None]
-    return Run(Storage(data.model_copy(update={"preshuffle_seed": None}), meter), streams, asked, "your log", held)
+    return Run(Storage(changed(data, preshuffle_seed=None), meter), streams, asked, "your log", held)
 
 
 def _looks_padded(streams: list[Stream]) -> bool:

@@ -56,10 +56,7 @@ def compare(call: Call) -> object:
                 "code": code_out.snippet(side.scenario),
                 "scenario": without_labels(side.scenario),
                 "problems": [each.seen.message for each in side.found if each.seen.problem],
-                "plots": [
-                    vars(replace(row[index], reduced=row[index].reduced.partition(" Drag")[0]))
-                    for row in plots.values()
-                ],
+                "plots": [vars(replace(row[index], hint="")) for row in plots.values()],
             }
             for index, (title, side) in enumerate(zip(titles, sides, strict=True))
         ],
