@@ -70,7 +70,7 @@ class Measures:
 
     @cached_property
     def passes_mix(self) -> bool:
-        return any((rows.passes[1:] < rows.passes[:-1]).any() for rows in self.iterators)
+        return any((rows.passes[1:] < rows.passes[:-1]).any() for rows in self.iterators if not rows.is_first_pass)
 
     @cached_property
     def validated(self) -> Ints:
@@ -166,7 +166,11 @@ def _distinct_classes(epoch: Epoch, classes: Classes) -> int:
     """The distinct classes of each of the epoch's batches, summed."""
     pairs = np.repeat(np.arange(epoch.steps) * len(classes.sizes), epoch.sizes)
     pairs += classes.of(epoch.rows)
-    return len(distinct(pairs))
+    if (possible := epoch.steps * len(classes.sizes)) > 8 * len(pairs):
+        return len(distinct(pairs))
+    seen = np.zeros(possible, bool)
+    seen[pairs] = True
+    return int(np.count_nonzero(seen))
 
 
 def _parts(rows: Ints) -> list[Ints]:

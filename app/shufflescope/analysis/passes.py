@@ -23,7 +23,7 @@ def finished_passes(run: Run) -> list[EpochOrPass]:
 
 def _passes(stream: Stream, span: IteratorSpan) -> list[Epoch]:
     whole = join([stream.epochs[index] for index in span.epochs])
-    if not whole.passes.any():
+    if whole.is_first_pass:
         return [whole] * span.finished
     passes, rows, steps = whole.passes, whole.rows, whole.step_of_rows()
     if (passes[1:] < passes[:-1]).any():

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.arrays import Ints, ranks, run_starts, splits_of, stable_order
+from ..core.arrays import NO_INTS, Ints, ranks, run_starts, splits_of, stable_order
 from ..core.run import Epoch, Run, Stream, join
 
 
@@ -30,8 +30,10 @@ def _moves(stream: Stream, size: int) -> list[Moves]:
     result = []
     for span in stream.iterators:
         epochs = [stream.epochs[index] for index in span.epochs]
-        keys = np.concatenate([*(epoch.keys(size) for epoch in epochs), span.waiting])
-        displacement = np.arange(len(keys)) - _sorted_positions(keys)
+        parts = [each for each in (*(epoch.keys(size) for epoch in epochs), span.waiting) if len(each)]
+        keys = parts[0] if len(parts) == 1 else np.concatenate([NO_INTS, *parts])
+        displacement = np.arange(len(keys))
+        displacement -= _sorted_positions(keys)
         start = 0
         for index, epoch in zip(span.epochs, epochs, strict=True):
             result.append(Moves(index, epoch.rows, start, displacement[start : start + len(epoch.rows)]))

@@ -12,6 +12,8 @@ from .intent import Intent, Reason
 from .items import Items, concat
 from .storage import Storage
 
+_ZEROS = np.broadcast_to(np.int64(0), 2**40)  # takes no memory
+
 
 @dataclass(frozen=True)
 class Epoch:
@@ -34,16 +36,21 @@ class Epoch:
 
     @cached_property
     def sizes(self) -> Ints:
-        return np.diff(self.splits)
+        return self.splits[1:] - self.splits[:-1]
 
     @cached_property
     def distinct(self) -> Ints:
         """Its rows, each once and in ascending order."""
         return distinct(self.rows)
 
+    @cached_property
+    def is_first_pass(self) -> bool:
+        """Whether all its rows are of pass 0. An array with no stride has one value, however long it is."""
+        return not (self.passes if self.passes.strides[0] else self.passes[:1]).any()
+
     def keys(self, size: int) -> Ints:
         """One number for each row of each pass, which sorts by pass and then by row."""
-        return self.passes * size + self.rows if self.passes.any() else self.rows
+        return self.rows if self.is_first_pass else self.passes * size + self.rows
 
     def step_of_rows(self) -> Ints:
         return np.repeat(np.arange(self.steps), self.sizes)
@@ -107,7 +114,7 @@ class Run:
 
 
 def one_pass(items: Items) -> Epoch:
-    return Epoch(items, np.broadcast_to(np.int64(0), len(items.values)))  # takes no memory
+    return Epoch(items, _ZEROS[: len(items.values)])
 
 
 def from_keys(items: Items, stride: int) -> Epoch:

@@ -60,4 +60,4 @@ def _swap(array: Ints, steps: Ints, target: Ints, step: Ints) -> None:
 
 
 def _take(array: Ints, indices: Ints) -> Ints:
-    return array.take(indices, mode="clip")  # nothing is out of bounds, and this mode does not check
+    return array.take(indices, mode="wrap")  # nothing is out of bounds, and this mode is the fastest
