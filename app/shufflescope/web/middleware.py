@@ -1,4 +1,4 @@
-"""What every request gets: security headers, an answer to HEAD, and one line in the log."""
+"""What every request gets: security headers, an answer to HEAD, and one line in the log, unless it got a static file."""
 
 import logging
 import time
@@ -43,11 +43,8 @@ class HeadersAndLog:
             await self._app(
                 {**scope, "method": "GET"} if scope["method"] == "HEAD" else scope, receive, send_with_headers
             )
-        finally:  # no query and no body: they may hold users' code, labels and column names
-            log.info(
-                "%s %s %d %.0f ms",
-                scope["method"],
-                quote(scope["path"][:200]),
-                status,
-                1000 * (time.perf_counter() - start),
-            )
+        finally:
+            if status != 200 or not scope["path"].startswith("/static/"):  # a first visit asks for dozens
+                # No query and no body: they may hold users' code, labels and column names.
+                took = 1000 * (time.perf_counter() - start)
+                log.info("%s %s %d %.0f ms", scope["method"], quote(scope["path"][:200]), status, took)
