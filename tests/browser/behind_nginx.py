@@ -29,7 +29,7 @@ def proxied(tmp_path_factory):
     folder = tmp_path_factory.mktemp("nginx")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    with live_server("--workers", "2") as (one, _), live_server() as (other, _):
+    with live_server(workers=2) as (one, _), live_server() as (other, _):
         places = {
             "one": one.removeprefix("http://"),
             "other": other.removeprefix("http://"),

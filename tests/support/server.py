@@ -12,9 +12,9 @@ COMMAND = [sys.executable, "-m", "shufflescope"]
 
 
 @contextmanager
-def live_server(*flags, command=COMMAND, port=0, **options):
-    """Yields the server's address and its process."""
-    words = [*command, "serve", "--port", str(port), *flags]
+def live_server(*flags, command=COMMAND, port=0, workers=1, **options):
+    """Yields the server's address and its process. With `workers=None` it has as many as a user gets."""
+    words = [*command, "serve", "--port", str(port), *(["--workers", str(workers)] if workers else []), *flags]
     with subprocess.Popen(words, stdout=subprocess.PIPE, text=True, **options) as process:
         try:
             url = re.search(r"http://\S+", process.stdout.readline())[0]

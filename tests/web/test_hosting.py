@@ -59,9 +59,9 @@ def test_what_can_be_foreseen_is_refused_before_the_work(document):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("workers", ["1", "2"])
+@pytest.mark.parametrize("workers", [1, 2])
 def test_it_logs_a_line_a_request_without_users_text_and_stops_cleanly(workers):
-    with live_server("--workers", workers, stderr=subprocess.PIPE) as (url, process), connect(url) as client:
+    with live_server(workers=workers, stderr=subprocess.PIPE) as (url, process), connect(url) as client:
         client.post("/ui/labels?column=secret", content="secret\nsecret\n")
         client.post("/api/v1/import", json={"code": "secret("})
         assert client.post("/api/v1/simulate", json=tf(10**6)).status_code == 200
@@ -74,6 +74,14 @@ def test_it_logs_a_line_a_request_without_users_text_and_stops_cleanly(workers):
         ["POST", "/api/v1/simulate", "200"],
     ]
     assert "secret" not in log
+
+
+def test_a_static_file_gets_a_line_in_the_log_only_if_it_is_missing(client, caplog):
+    with caplog.at_level("INFO", "shufflescope.access"):
+        for path in ("/static/1/all.css", "/static/1/none.css", "/lessons"):
+            client.get(path)
+    lines = [each.getMessage().split()[1:3] for each in caplog.records if each.name == "shufflescope.access"]
+    assert lines == [["/static/1/none.css", "404"], ["/lessons", "200"]]
 
 
 @pytest.mark.parametrize("path", ["/", "/docs", "/lessons", "/nothing"])

@@ -36,7 +36,7 @@ def open_(file: str, beside: str | None, port: int, no_browser: bool, **options:
     opened = _opened(file, beside, Inputs(limits=limits, **options))
     limits = replace(limits, body_bytes=limits.body_bytes + len(opened.recording or ""))
     try:
-        server.serve("127.0.0.1", port, 1, Settings(limits, opened=opened), None if no_browser else webbrowser.open)
+        server.serve("127.0.0.1", port, Settings(limits, opened=opened), None if no_browser else webbrowser.open)
     except server.CannotListen as error:
         tell(str(error))
         return 1

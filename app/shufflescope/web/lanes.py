@@ -18,7 +18,7 @@ from .settings import Settings
 from .worker import Reply, Task
 
 LIGHT_BYTES = 64_000  # a larger body is heavy from the start
-_SMALL_JOBS_WAITING = 200
+_SMALL_JOBS_WAITING, _CROWD = 200, 2
 _RECENT_BYTES, _LARGEST_RECENT = 32_000_000, 400_000
 
 EXPERIMENT_WORK = 8_000_000  # a few tenths of a second
@@ -34,6 +34,10 @@ class Lanes:
         self.text = ProcessLane(1, waiting=_SMALL_JOBS_WAITING, patience=5, seconds=settings.job_seconds)
         self.experiments = ProcessLane(1, _SMALL_JOBS_WAITING, patience=10, seconds=settings.job_seconds, niceness=10)
         self.recent = RecentAnswers()
+
+    @property
+    def is_crowded(self) -> bool:
+        return self._light.statistics().tasks_waiting >= _CROWD
 
     async def light(self, task: Task) -> Reply | None:
         """The job's reply, or None if it is heavy."""

@@ -11,12 +11,14 @@ from collections.abc import Callable
 from functools import partial
 
 import uvicorn
-from uvicorn.supervisors import Multiprocess
+from fastapi import FastAPI
 
 from ..core.terminal import say, tell
-from ..lessons.library import load_library
+from ..lessons.library import Library, load_library
+from . import worker
 from .app import create_app
 from .settings import Settings
+from .supervisor import Supervisor
 
 _LOGGING = {
     "version": 1,
@@ -32,7 +34,7 @@ class CannotListen(Exception):
     pass
 
 
-def serve(host: str, port: int, workers: int, settings: Settings, show: Callable[[str], object] | None = None) -> None:
+def serve(host: str, port: int, settings: Settings, show: Callable[[str], object] | None = None) -> None:
     listener = _listen(host, port)
     library = load_library(settings.lessons)
     for fault in library.faults:
@@ -42,24 +44,35 @@ def serve(host: str, port: int, workers: int, settings: Settings, show: Callable
     shown = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     address = f"http://{f'[{shown}]' if ':' in shown else shown}:{listener.getsockname()[1]}"
     config = uvicorn.Config(
-        partial(create_app, settings, library),
+        partial(_worker_app, settings, library),
         factory=True,
-        workers=workers,
+        workers=settings.workers,
         log_config=_LOGGING,
         access_log=False,
         server_header=False,
         timeout_graceful_shutdown=8,  # Docker waits ten seconds
+        timeout_worker_healthcheck=60,  # or a worker that starts on a crowded machine is taken for hung
     )
     # uvicorn raises the signal again once it has stopped; a stop that was asked for is no failure.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(0))
-    say(f"Shufflescope is at {address} (Ctrl+C stops it)")
-    if show:  # apart, since a browser in a terminal does not return
-        threading.Thread(target=show, args=[address], daemon=True).start()
+
+    def announce() -> None:
+        say(f"Shufflescope is at {address} (Ctrl+C stops it)")
+        if show:  # apart, since a browser in a terminal does not return
+            threading.Thread(target=show, args=[address], daemon=True).start()
+
     with contextlib.suppress(KeyboardInterrupt):
-        if workers > 1:
-            Multiprocess(config, sockets=[listener]).run()
+        if settings.workers > 1:
+            Supervisor(config, listener, announce).run()
         else:
+            announce()
             uvicorn.Server(config).run([listener])
+
+
+def _worker_app(settings: Settings, library: Library) -> FastAPI:
+    app = create_app(settings, library)
+    worker.settle_in()
+    return app
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -12,6 +12,7 @@ class Settings:
     limits: Limits = field(default_factory=Limits)
     lessons: Path | None = None
     frame_ancestors: str = "'self'"
+    workers: int = 1
     heavy_jobs: int = 2  # at a time, in each worker
     seconds: int | None = None  # of processor time, for a job outside the server's own process
     opened: Opened | None = None  # the page starts on it

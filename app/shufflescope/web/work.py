@@ -39,9 +39,15 @@ async def answer(request: Request, job: Job, lane: Lane = "light") -> Response:
         return refused(503, _BUSY, {"Retry-After": "1"})
     if first.progress is None:
         await replies.aclose()
-        return Response(first.body, media_type="application/json")
+        return Response(first.body, headers=_moving_on(request), media_type="application/json")
     unbuffered = {"X-Accel-Buffering": "no"}  # or nginx would hold the lines back
     return StreamingResponse(_lines(first, replies), headers=unbuffered, media_type="application/x-ndjson")
+
+
+def _moving_on(request: Request) -> dict[str, str] | None:
+    """A connection stays with its worker. So one with a queue closes it, and a free worker accepts the next."""
+    state = request.app.state
+    return {"Connection": "close"} if state.settings.workers > 1 and state.lanes.is_crowded else None
 
 
 async def _lines(first: Reply, replies: AsyncGenerator[Reply]) -> AsyncIterator[bytes]:

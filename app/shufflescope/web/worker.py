@@ -1,5 +1,6 @@
 """Runs one job, in the server itself or in a process of its own."""
 
+import gc
 import math
 import multiprocessing
 import os
@@ -104,10 +105,16 @@ def start(wanted: Sequence[int], niceness: int) -> None:
     global _wanted
     _wanted = wanted
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the whole group; the server will stop us
-    # After freeing a block this large, glibc keeps twice as much at hand, and arrays no longer fault in every page.
-    np.empty(30_000_000, np.uint8)
     if hasattr(os, "nice"):
         os.nice(niceness)
+    settle_in()
+
+
+def settle_in() -> None:
+    """Readies a process for a long life of jobs, which ends with its parent's."""
+    # After freeing a block this large, glibc keeps twice as much at hand, and arrays no longer fault in every page.
+    np.empty(30_000_000, np.uint8)
+    gc.freeze()  # or each full collection stops the process to walk through all its modules
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
