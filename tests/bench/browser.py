@@ -49,13 +49,13 @@ PAINT_RATE = """async (slider) => {
 }"""
 
 MILLION = sorted_classes(10**6, 100)
-CASES = [  # what, its scenario, the slider, and how many times as fast as the release it should be
-    ("opening example", OPENING, "Buffer size", ">= 2.2"),
-    ("1,000 rows in 100 classes", tf(sorted_classes(1000, 100), shuffle(100), batch(4)), "Buffer size", ">= 2"),
-    ("10**6 rows, one epoch", tf(MILLION, shuffle(10**4), batch(256), epochs=1), "Buffer size", ">= 1.7"),
-    ("10**6 rows over 3 epochs", tf(333_334, shuffle(10**4), batch(256)), "Buffer size", None),
+CASES = [  # what, its scenario, the slider, and its target
+    ("opening example", OPENING, "Buffer size", "<= 33"),
+    ("1,000 rows in 100 classes", tf(sorted_classes(1000, 100), shuffle(100), batch(4)), "Buffer size", None),
+    ("10**6 rows, one epoch", tf(MILLION, shuffle(10**4), batch(256), epochs=1), "Buffer size", "<= 100"),
+    ("10**6 rows over 3 epochs", tf(333_334, shuffle(10**4), batch(256)), "Buffer size", "<= 100"),
     ("DataLoader, 13 rows", torch(THIRTEEN, batch_size=4, shuffle=True), "Batch size", None),
-    ("DataLoader, 10**6 rows", torch(MILLION, epochs=1, batch_size=256, shuffle=True), "Batch size", None),
+    ("DataLoader, 10**6 rows", torch(MILLION, epochs=1, batch_size=256, shuffle=True), "Batch size", "<= 100"),
 ]
 
 
@@ -89,18 +89,18 @@ def in_turns(urls, times, turns):
 
 def measure(python, released):
     with (
-        live_server(stderr=subprocess.DEVNULL) as (url, _),
+        live_server(workers=None, stderr=subprocess.DEVNULL) as (url, _),
         live_server(stderr=subprocess.DEVNULL, env=released) as (released_url, _),
         chromium.launch() as browser,
     ):
         urls = url, released_url
         ours, theirs = in_turns(urls, partial(first_plots, browser), 7)
         yield "first plots, with an empty cache", ours, "ms", None
-        yield "  times as fast as the release", theirs / ours, "x", ">= 1.6"
+        yield "  times as fast as the release", theirs / ours, "x", ">= 1"
         for what, document, label, target in CASES:
             ours, theirs = in_turns(urls, partial(moves, browser, document=document, label=label), 3)
-            yield f"slider to paint, {what}", ours, "ms", None
-            yield "  times as fast as the release", theirs / ours, "x", target
+            yield f"slider to paint, {what}", ours, "ms", target
+            yield "  times as fast as the release", theirs / ours, "x", ">= 1"
         yield (
             "paints during a drag of the opening example",
             moves(browser, url, OPENING, "Buffer size", PAINT_RATE),

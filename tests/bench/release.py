@@ -6,7 +6,7 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-RELEASE = "97ca643"
+RELEASE = "0bb1ba1"
 ROOT = Path(__file__).parents[2]
 
 

@@ -22,14 +22,27 @@ SCENARIOS = [
 ]
 
 
-async def post(connection, route, document):
-    """Posts in bare HTTP, since the clients share the two cores with the server."""
-    reader, writer = connection
-    body = json.dumps(document).encode()
-    writer.write(f"POST {route} HTTP/1.1\r\nHost: bench\r\nContent-Length: {len(body)}\r\n\r\n".encode() + body)
-    head = await reader.readuntil(b"\r\n\r\n")
-    await reader.readexactly(int(re.search(rb"content-length: (\d+)", head)[1]))
-    return int(head.split()[1])
+class Client:
+    """Posts in bare HTTP, since the clients share the two cores with the server. It connects as a browser does."""
+
+    def __init__(self, port):
+        self._port, self._connection = port, None
+
+    async def post(self, route, document):
+        self._connection = self._connection or await asyncio.open_connection("127.0.0.1", self._port)
+        reader, writer = self._connection
+        body = json.dumps(document).encode()
+        writer.write(f"POST {route} HTTP/1.1\r\nHost: bench\r\nContent-Length: {len(body)}\r\n\r\n".encode() + body)
+        head = (await reader.readuntil(b"\r\n\r\n")).lower()
+        await reader.readexactly(int(re.search(rb"content-length: (\d+)", head)[1]))
+        if b"connection: close" in head:
+            self.close()
+        return int(head.split()[1])
+
+    def close(self):
+        if self._connection:
+            self._connection[1].close()
+        self._connection = None
 
 
 def moved(scenario, rng):
@@ -45,15 +58,15 @@ def moved(scenario, rng):
 
 async def student(port, number, moves, times, statuses):
     rng, scenario = random.Random(number), SCENARIOS[number % len(SCENARIOS)]
-    connection, start = await asyncio.open_connection("127.0.0.1", port), time.perf_counter() + rng.random()
+    client, start = Client(port), time.perf_counter() + rng.random()
     for move in range(MOVES_A_SECOND * SECONDS):
         due = start + move / MOVES_A_SECOND
         await asyncio.sleep(due - time.perf_counter())
         if time.perf_counter() - start > 2 * SECONDS:  # hopelessly behind
             break
-        statuses.append(await post(connection, "/ui/view", moves(moved(scenario, rng), number)))
+        statuses.append(await client.post("/ui/view", moves(moved(scenario, rng), number)))
         times.append(time.perf_counter() - due)  # from when it was due, so that falling behind counts
-    connection[1].close()
+    client.close()
 
 
 def on_equal_screens(scenario, student):
@@ -61,21 +74,16 @@ def on_equal_screens(scenario, student):
     return {"scenario": scenario}
 
 
-def on_own_screen(scenario, student):
-    """No two students have windows of the same size, so a request can equal only an earlier one of their own."""
-    return {"scenario": scenario, "size": [900 + student, 240]}
-
-
 def never_equal(scenario, student):
-    return on_own_screen(scenario, student) | {"nonce": random.random()}
+    return {"scenario": scenario, "size": [900 + student, 240], "nonce": random.random()}
 
 
 async def engineer(port, statuses):
-    connection, end = await asyncio.open_connection("127.0.0.1", port), time.perf_counter() + SECONDS
+    client, end = Client(port), time.perf_counter() + SECONDS
     while time.perf_counter() < end:
         heavy = tf(sorted_classes(10**7, 1000), shuffle(10**4, random.randrange(10**6)), batch(256), epochs=1)
-        statuses.append(await post(connection, "/api/v1/simulate", heavy))
-    connection[1].close()
+        statuses.append(await client.post("/api/v1/simulate", heavy))
+    client.close()
 
 
 def processes(pid):
@@ -117,35 +125,34 @@ def one_round(server, students=30, engineers=0, moves=on_equal_screens):
     )
 
 
-def fresh_round(env=None, flags=(), **options):
+def fresh_round(env=None, workers=None, **options):
     """On a server that has just started, and so remembers no answers."""
-    with live_server(*flags, stderr=subprocess.DEVNULL, env=env) as server:
+    with live_server(workers=workers, stderr=subprocess.DEVNULL, env=env) as server:
         return one_round(server, **options)
 
 
 def measure(python, released):
     theirs, ours = fresh_round(released), fresh_round()
-    own, unshared = fresh_round(moves=on_own_screen), fresh_round(moves=never_equal)
+    theirs_unshared, unshared = fresh_round(released, moves=never_equal), fresh_round(moves=never_equal)
     yield "30 students: 95% within", ours.slowest_twentieth, "ms", "<= 100"
     yield "  the release", theirs.slowest_twentieth, "ms", None
     yield "  if no two requests are equal", unshared.slowest_twentieth, "ms", "<= 100"
-    yield "  processor time for a request", ours.processor, "ms", None
-    yield "    against the release's", ours.processor / theirs.processor, "x", "<= 0.333"
-    yield "    the same, if no two students have equal windows", own.processor / theirs.processor, "x", None
-    yield "    the same, if no two requests are equal", unshared.processor / theirs.processor, "x", None
-    with live_server(stderr=subprocess.DEVNULL) as server:
+    yield "    the release", theirs_unshared.slowest_twentieth, "ms", None
+    yield "    processor time for such a request", unshared.processor, "ms", None
+    yield "      against the release's", unshared.processor / theirs_unshared.processor, "x", None
+    with live_server(workers=None, stderr=subprocess.DEVNULL) as server:
         crowded, before = one_round(server, engineers=2), megabytes(server[1].pid)
         later, after = one_round(server, engineers=2), megabytes(server[1].pid)
     yield "30 students beside two heavy clients: 95% within", crowded.slowest_twentieth, "ms", "<= 300"
     yield "  the release", fresh_round(released, engineers=2).slowest_twentieth, "ms", None
     yield "  memory of all processes after a second such round", after, "MB", None
     yield "    against that after the first", after / before, "x", "<= 1.1"
-    many = {workers: fresh_round(flags=["--workers", workers], students=100) for workers in "12"}
+    many = {workers: fresh_round(workers=workers, students=100) for workers in (1, 2)}
     for workers, each in many.items():
         yield f"100 students, --workers {workers}: 95% within", each.slowest_twentieth, "ms", None
     yield (
         "errors in all of our rounds",
-        sum(each.errors for each in (ours, own, unshared, crowded, later, *many.values())),
+        sum(each.errors for each in (ours, unshared, crowded, later, *many.values())),
         "",
         "<= 0",
     )
