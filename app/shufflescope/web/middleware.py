@@ -1,4 +1,4 @@
-"""What every request gets: security headers, an answer to HEAD, and one line in the log, unless it got a static file."""
+"""What every request gets: security headers, an answer to HEAD, and a line in the log. Static files get no line."""
 
 import logging
 import time
