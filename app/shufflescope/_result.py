@@ -5,11 +5,12 @@ from functools import cached_property
 from typing import Any, Literal
 
 from .analysis.findings import Diagnosis
-from .analysis.findings.rule import Observation, Rule, Severity
+from .analysis.findings.rule import Rule, Severity
 from .analysis.fixes import FixSearch
-from .analysis.report import Answered, Finding, Fix, Metrics, Order, Report, StreamOrder, Unchecked
+from .analysis.report import Answered, Finding, FindingRows, Fix, Metrics, Order, Report, StreamOrder, Unchecked
 from .analysis.verdict import Assessment, assess
 from .core.arrays import Ints
+from .core.errors import ScenarioError
 from .core.items import Items
 from .core.limits import Limits
 from .core.meter import Meter
@@ -44,12 +45,27 @@ class ResultStream:
 class ResultFinding:
     """Something that the run shows. Its fix is searched for when first read."""
 
-    def __init__(self, rule: Rule, observed: Observation, why: str, search: FixSearch | None) -> None:
+    def __init__(self, rule: Rule, diagnosis: Diagnosis, search: FixSearch | None) -> None:
+        observed, self._rule, self._diagnosis = diagnosis.observations[rule], rule, diagnosis
         self.code: str = rule.code
         self.severity: Severity = observed.severity
         self.message: str = observed.message
-        self.why: str = why
+        self.why: str = diagnosis.why(rule)
         self._search = search if observed.problem or rule.advises else None
+
+    @cached_property
+    def rows(self) -> FindingRows | None:
+        return self._diagnosis.rows(self._rule)
+
+    @property
+    def ids(self) -> Ints | None:
+        """Those of all its rows, or None unless it is about particular rows."""
+        if not self.rows:
+            return None
+        total, most = self.rows.total, self._diagnosis.meter.limits.rows
+        if total > most:
+            raise ScenarioError((), f"These are {total:,} ids, and the limit is {most:,} rows. Pass higher limits.")
+        return self.rows.lowest(total)
 
     @cached_property
     def _outcome(self) -> Fix | str | None:
@@ -112,10 +128,7 @@ class Result:
 
     @cached_property
     def findings(self) -> list[ResultFinding]:
-        return [
-            ResultFinding(rule, observed, self._diagnosis.why(rule), self._search)
-            for rule, observed in self._diagnosis.observations.items()
-        ]
+        return [ResultFinding(rule, self._diagnosis, self._search) for rule in self._diagnosis.observations]
 
     @property
     def fix(self) -> Fix | None:

@@ -5,9 +5,10 @@ import io
 
 import pytest
 from PIL import Image
+from playwright.sync_api import expect
 
 from tests.support.page import pick, press
-from tests.support.scenarios import OPENING, batch, sorted_classes, tf
+from tests.support.scenarios import OPENING, batch, sorted_classes, take, tf
 
 
 def saved(page, act):
@@ -52,3 +53,21 @@ def test_many_rows_over_three_epochs_save_as_csv(visit, sample):
     text = saved(page, lambda: pick(page, "more", "Batches as CSV"))
     assert text.count(b"\n") == 1 + 3 * rows
     assert text.endswith(f"\r\ntrain,0,3,{last_step},{rows - 1},1,999\r\n".encode())
+
+
+def test_the_ids_behind_a_finding_can_be_copied_and_saved(visit):
+    document = tf(1000, take(8))
+    page = visit(document)
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.evaluate(
+        """async (scenario) => {
+            const main = document.querySelector("script[type=module]").src;
+            const { idsOf } = await import(new URL("views/ids.js", main));
+            document.body.prepend(idsOf("rows-missed", { scenario }));
+        }""",
+        document,
+    )
+    expect(page.locator("body > .ids")).to_contain_text("992 rows missing from epoch 1: 8, 9, 10")
+    page.get_by_label("Copy the ids").click()
+    assert page.evaluate("navigator.clipboard.readText()") == ", ".join(map(str, range(8, 1000)))
+    assert saved(page, page.get_by_label("Save the ids").click).decode().split() == ["id", *map(str, range(8, 1000))]

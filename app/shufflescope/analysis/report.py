@@ -2,10 +2,14 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, Field, SkipValidation, WithJsonSchema
+from pydantic import BaseModel, Field, PrivateAttr, SkipValidation, WithJsonSchema
 
+from ..core.arrays import Ints
+from ..core.concerned import Concerned
 from ..core.questions import QUESTIONS, Answer, Doubt, Question, Verdict
 from ..document import Document
+
+_MOST_IDS = 1_000
 
 
 class Metrics(BaseModel):
@@ -24,11 +28,32 @@ class Fix(BaseModel):
     uncovers: list[str] = Field(default=[], description="The problems that then appear, where no fix avoids them.")
 
 
+class FindingRows(BaseModel):
+    """The rows that a finding is about."""
+
+    what: str = Field(description='What they have in common, such as "missing from epoch 2".')
+    total: int = Field(description="How many there are.")
+    ids: list[int] = Field(description=f"In ascending order. If there are over {_MOST_IDS:,}, only the first so many.")
+    caveat: str | None = Field(description="Why a real run's ids may be others, or mean something else.")
+    _concerned: Concerned = PrivateAttr()
+
+    @classmethod
+    def of(cls, concerned: Concerned, caveat: str | None) -> Self:
+        rows = cls(what=concerned.what, total=concerned.total, ids=concerned.ids(_MOST_IDS).tolist(), caveat=caveat)
+        rows._concerned = concerned
+        return rows
+
+    def lowest(self, most: int) -> Ints:
+        """So many ids, also beyond those that are listed."""
+        return self._concerned.ids(most)
+
+
 class Finding(BaseModel):
     code: str
     severity: Literal["problem", "note"]
     message: str
     why: str
+    rows: FindingRows | None = Field(default=None, description="Null unless it is about particular rows.")
     fix: Fix | None = None
     no_fix: str | None = Field(default=None, description="Why a search for a fix gave none.")
 

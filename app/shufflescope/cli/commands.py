@@ -16,11 +16,12 @@ from ..core.terminal import say, tell
 from ..files import batches_text
 from ..files.logs import read_log
 from ..files.logs.agreement import examine_log
-from . import readable, recorded
+from . import readable, recorded, saved_ids
 from .inputs import Inputs, is_scenario, read_text
 from .options import TakesScriptFlags, input_options, limits_from
 from .readable import as_json_line
 from .runnable import runnable
+from .saved_ids import Outcome, outcome
 
 _PROBLEMS, _BAD_INPUT, _UNKNOWN = 1, 2, 3
 
@@ -68,9 +69,16 @@ def order(file: str, beside: str | None, as_json: bool, **options: Any) -> int:
 @click.option(
     "--logged", metavar="LOG", help="Check the batches that a run printed; with a file, also compare the two."
 )
+@click.option("--save-ids", metavar="CSV", help="Write the ids of all rows behind the findings to this file.")
 @input_options
 def check(
-    paths: tuple[str, ...], as_json: bool, strict: bool, skip_others: bool, logged: str | None, **options: Any
+    paths: tuple[str, ...],
+    as_json: bool,
+    strict: bool,
+    skip_others: bool,
+    logged: str | None,
+    save_ids: str | None,
+    **options: Any,
 ) -> int:
     """Print the findings and fixes of PATHS: scenarios, Python scripts, notebooks, folders or recordings.
 
@@ -79,54 +87,59 @@ def check(
     """
     limits = limits_from(options)
     inputs = Inputs(limits=limits, **options)
+    if save_ids is not None:
+        saved_ids.check_name(save_ids, [*paths, logged, inputs.labels])
     if logged and len(paths) > 1:
         raise ScenarioError((), "A log is compared with one file.")
     if pair := recorded.pair([*filter(None, [logged]), *paths]):
-        verdicts = [recorded.check(*pair, inputs, as_json)]
+        outcomes = [recorded.check(*pair, inputs, as_json)]
     elif logged:
-        verdicts = [_check_log(logged, paths[0] if paths else None, inputs, as_json)]
+        outcomes = [_check_log(logged, paths[0] if paths else None, inputs, as_json)]
     elif not paths:
         raise ScenarioError((), "Give a scenario, a script or a recording to check, or a log with --logged.")
     elif len(paths) > 1 or skip_others or Path(paths[0]).is_dir():
-        verdicts = _check_many(paths, inputs, as_json)
+        outcomes = _check_many(paths, inputs, as_json)
     else:
-        verdicts = [_check_one(paths[0], inputs, as_json)]
+        outcomes = [_check_one(paths[0], inputs, as_json)]
+    if save_ids:
+        saved_ids.save(save_ids, outcomes, limits.rows)
+    verdicts = {each.verdict for each in outcomes}
     statuses = {"refused": _BAD_INPUT, "problems": _PROBLEMS, "unknown": _UNKNOWN * strict}
     return next((status for verdict, status in statuses.items() if verdict in verdicts), 0)
 
 
-def _check_one(name: str, inputs: Inputs, as_json: bool) -> str:
+def _check_one(name: str, inputs: Inputs, as_json: bool) -> Outcome:
     text = read_text(name)
     if is_scenario(name, text):
         diagnosis = Diagnosis(inputs.scenario(text), Meter(inputs.limits))
         result = Result(diagnosis)
         say(as_json_line(report_of(result)) if as_json else "\n".join(readable.of_run(result, diagnosis)))
-        return result.verdict
+        return outcome(name, result.verdict, result.findings)
     from . import scripts
 
     report = scripts.report(name, text, inputs)
     lines = [*readable.of_code(report, with_notes=True), "", *readable.of_questions(report.questions)]
     lines.append(readable.conclusion(report))
     say(as_json_line(report) if as_json else "\n".join(lines))
-    return report.verdict
+    return outcome(name, report.verdict, report.findings)
 
 
-def _check_many(paths: tuple[str, ...], inputs: Inputs, as_json: bool) -> list[str]:
+def _check_many(paths: tuple[str, ...], inputs: Inputs, as_json: bool) -> list[Outcome]:
     from . import repository
 
-    verdicts = []
+    outcomes = []
     for answer in repository.check_all(paths, inputs, as_json):
-        verdicts.append(answer.verdict)
-        if answer.verdict == "refused":
+        outcomes.append(answer.outcome)
+        if answer.outcome.verdict == "refused":
             tell(answer.text)
         elif answer.text:
             say(answer.text)
     if not as_json:
-        say(readable.tally(verdicts))
-    return verdicts
+        say(readable.tally([each.verdict for each in outcomes]))
+    return outcomes
 
 
-def _check_log(name: str, file: str | None, inputs: Inputs, as_json: bool) -> str:
+def _check_log(name: str, file: str | None, inputs: Inputs, as_json: bool) -> Outcome:
     labels, meter = inputs.label_file, Meter(inputs.limits)
     data = Data(size=labels.size, labels=labels.labels) if labels else None
     scenario = runnable(file, inputs)[0] if file else None
@@ -141,4 +154,4 @@ def _check_log(name: str, file: str | None, inputs: Inputs, as_json: bool) -> st
         say(as_json_line(ReportOnLog(**dict(report_of(result)), agrees=log.agrees, agreement=log.agreement)))
     else:
         say(as_json_line(report_of(result)))
-    return "problems" if log.agrees is False else result.verdict
+    return outcome(name, "problems" if log.agrees is False else result.verdict, result.findings)

@@ -12,11 +12,12 @@ from ..analysis.code_report import CodeFinding, CodeReport, Note
 from ..analysis.findings import Diagnosis
 from ..analysis.plain import plain_measures
 from ..analysis.questions import ANSWER_WORDS
-from ..analysis.report import Answered, Fix, Unchecked
+from ..analysis.report import Answered, FindingRows, Fix, Unchecked
 from ..core.words import count
 from ..files import code_out
 from ..files.recordings.answers import RecordedFinding, RecordedNote, RecordedReport
 
+_SHOWN_IDS = 10
 _GIVE_LABELS = "--labels PATH settles what needs the data, and so does --stored sorted or --stored mixed."
 
 
@@ -38,7 +39,7 @@ def of_questions(questions: Iterable[Answered]) -> Iterator[str]:
 def of_run(result: Result, diagnosis: Diagnosis) -> Iterator[str]:
     for finding in result.findings:
         yield f"{finding.severity} [{finding.code}] {finding.message}"
-        yield _why(finding.why)
+        yield from (_why(finding.why), *_ids(finding.rows))
         if finding.fix:
             yield _fix(finding.fix)
             yield textwrap.indent(code_out.snippet(finding.fix.scenario), "    ")
@@ -74,8 +75,15 @@ def _why(why: str) -> str:
     return _wrapped(f"Why: {why}")
 
 
+def _ids(rows: FindingRows | None) -> Iterator[str]:
+    if rows:
+        more = f" and {rows.total - _SHOWN_IDS:,} more, which --save-ids ids.csv saves" * (rows.total > _SHOWN_IDS)
+        first = ", ".join(map(str, rows.ids[:_SHOWN_IDS]))
+        yield _wrapped(f"{count(rows.total, 'row')} {rows.what}: {first}{more}. {rows.caveat or ''}")
+
+
 def _wrapped(text: str) -> str:
-    return textwrap.fill(text, 100, initial_indent="  ", subsequent_indent="    ")
+    return textwrap.fill(text, 100, initial_indent="  ", subsequent_indent="    ", break_on_hyphens=False)
 
 
 def of_code(report: CodeReport, with_notes: bool) -> Iterator[str]:
@@ -88,6 +96,7 @@ def of_code(report: CodeReport, with_notes: bool) -> Iterator[str]:
             f"  {finding.line} | {finding.source.rstrip()}",
             f"  {margin} |",
             _why(finding.why),
+            *_ids(finding.rows),
         )
         if fix := finding.fix:
             change = fix.diff_of_cells or fix.diff or code_out.snippet(fix.scenario)
@@ -102,6 +111,7 @@ def of_code(report: CodeReport, with_notes: bool) -> Iterator[str]:
     yield from filter(None, [report.record])
     for finding in (each for each in report.findings if each.severity == "note" and with_notes):
         yield f"{where(finding)}: note [{finding.code}] {finding.message}"
+        yield from _ids(finding.rows)
 
 
 def conclusion(report: CodeReport) -> str:
@@ -128,10 +138,11 @@ def of_recording(report: RecordedReport) -> Iterator[str]:
 
     problems = [each for each in report.findings if each.severity == "problem"]
     for finding in problems:
-        yield from (f"{site(finding)}: {finding.code} {finding.message}", _why(finding.why))
+        yield from (f"{site(finding)}: {finding.code} {finding.message}", _why(finding.why), *_ids(finding.rows))
         yield from (_wrapped(f"Fix: {finding.advice}"), "") if finding.advice else [""]
     yield from (f"{site(each)}: unknown {each.message}" for each in report.unchecked)
-    yield from (f"{site(each)}: note [{each.code}] {each.message}" for each in report.findings if each not in problems)
+    for note in (each for each in report.findings if each.severity == "note"):
+        yield from (f"{site(note)}: note [{note.code}] {note.message}", *_ids(note.rows))
     yield from (f"{site(each)}: note {each.message}" for each in report.notes)
     yield from ("", *of_questions(report.questions))
     words = {

@@ -18,6 +18,7 @@ from ..files.recordings.answers import report_of_recording
 from . import readable
 from .inputs import Inputs, read
 from .runnable import runnable
+from .saved_ids import Outcome, outcome
 
 _MOST_BYTES_FOR_A_ROW = 40  # of a recording that a kill has left unpacked
 
@@ -73,12 +74,12 @@ def examined(name: str, beside: str | None, inputs: Inputs, limits: Limits) -> t
     return found, is_exact and found.is_repeatable
 
 
-def check(name: str, beside: str | None, inputs: Inputs, as_json: bool) -> str:
-    """The verdict. Two that part count as a problem, unless the other never claimed to be exact."""
+def check(name: str, beside: str | None, inputs: Inputs, as_json: bool) -> Outcome:
+    """Two that part count as a problem, unless the other never claimed to be exact."""
     found, is_exact = examined(name, beside, inputs, inputs.limits)
     report = report_of_recording(name, found)
     say(readable.as_json_line(report) if as_json else "\n".join(readable.of_recording(report)))
-    return "problems" if found.agrees is False and is_exact else report.verdict
+    return outcome(name, "problems" if found.agrees is False and is_exact else report.verdict, report.findings)
 
 
 def order(name: str, beside: str | None, inputs: Inputs, as_json: bool) -> int:

@@ -14,6 +14,7 @@ from ..core.meter import Meter
 from ..files.recordings.answers import report_of_recording
 from . import readable, recorded, scripts
 from .inputs import Inputs, is_scenario, read, read_text
+from .saved_ids import Outcome, outcome
 
 _SUFFIXES = (".py", ".ipynb")
 _NOT_THE_USERS = {"node_modules", "site-packages", "__pycache__", "build", "dist"}
@@ -22,7 +23,7 @@ _WORTH_PROCESSES = 40  # files
 
 @dataclass(frozen=True)
 class Answer:
-    verdict: str  # or "refused"
+    outcome: Outcome
     text: str
 
 
@@ -79,11 +80,11 @@ def _answer(name: str, inputs: Inputs, as_json: bool, is_named: bool) -> Answer 
         if is_named and is_scenario(name, text):
             return _of_scenario(name, text, inputs, as_json)
     except ScenarioError as error:
-        return Answer("refused", str(error) if name in str(error) else f"{name}: {error}")
+        return Answer(Outcome("refused"), str(error) if name in str(error) else f"{name}: {error}")
     if not (report := scripts.report_among_many(name, text, inputs)):
         return None
     return Answer(
-        report.verdict,
+        outcome(name, report.verdict, report.findings),
         readable.as_json_line(report) if as_json else "\n".join(readable.of_code(report, with_notes=False)),
     )
 
@@ -91,13 +92,15 @@ def _answer(name: str, inputs: Inputs, as_json: bool, is_named: bool) -> Answer 
 def _of_scenario(name: str, text: str, inputs: Inputs, as_json: bool) -> Answer:
     diagnosis = Diagnosis(inputs.scenario(text), Meter(inputs.limits))
     result = Result(diagnosis)
+    found = outcome(name, result.verdict, result.findings)
     if as_json:
-        return Answer(result.verdict, json.dumps({"file": name} | report_of(result).model_dump()))
-    return Answer(result.verdict, "\n".join([f"{name}:", *readable.of_run(result, diagnosis), ""]))
+        return Answer(found, json.dumps({"file": name} | report_of(result).model_dump()))
+    return Answer(found, "\n".join([f"{name}:", *readable.of_run(result, diagnosis), ""]))
 
 
 def _of_recording(name: str, inputs: Inputs, as_json: bool) -> Answer:
     report = report_of_recording(name, recorded.examined(name, None, inputs, inputs.limits)[0])
     return Answer(
-        report.verdict, readable.as_json_line(report) if as_json else "\n".join(readable.of_recording(report))
+        outcome(name, report.verdict, report.findings),
+        readable.as_json_line(report) if as_json else "\n".join(readable.of_recording(report)),
     )

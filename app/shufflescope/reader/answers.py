@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 
 from ..analysis.code_report import CodeFinding, CodeFix, CodeReport, CodeVerdict, Imported, Note, UncheckedLine
-from ..analysis.findings import RULES
+from ..analysis.findings import ONE_POSSIBLE_RUN, RULES
 from ..analysis.fixes import FixSearch
-from ..analysis.report import Answered, Metrics
+from ..analysis.report import Answered, FindingRows, Metrics
 from ..core.edit import changed
 from ..core.errors import ScenarioError
 from ..core.questions import Question
 from ..document import Scenario
+from . import assumptions
 from .diffs import Repaired, repair
 from .judge import Found, Judged
 from .python.places import Doubt, Place, Remark
@@ -19,6 +20,7 @@ from .verdict import Checked, Problem
 
 _MOST_REMARKS = 200
 _MOST_FIXES = 6
+_AS_THEY_ARRIVE = "An id counts the rows that reach the pipeline, after the script has cut or reordered them."
 _WHY = {rule.code: rule.why for rule in RULES}
 _NO_METRICS = Metrics(**dict.fromkeys(Metrics.model_fields))
 
@@ -117,10 +119,12 @@ def _verdict(checked: Checked) -> CodeVerdict:
         repaired = repaired or (repair(checked, problem) if index < _MOST_FIXES else None)
         repairs += filter(None, [repaired])
         fix = _of_code(problem, repaired) if repaired else _of_scenario(problem.judged, problem.found.code)
-        findings.append(_finding(problem.found, fix))
+        findings.append(_finding(checked, problem.judged, problem.found, fix))
         if repaired and not repaired.checked.problems and not for_all:
             for_all = findings[-1].fix
-    findings += [_finding(each, None) for each in checked.lesser_findings]
+    for found in checked.lesser_findings:
+        judged = next(each for each in checked.judged if any(own is found for own in each.findings))
+        findings.append(_finding(checked, judged, found, None))
     return CodeVerdict(
         file=checked.file.name,
         verdict=checked.verdict,
@@ -134,17 +138,34 @@ def _verdict(checked: Checked) -> CodeVerdict:
     )
 
 
-def _finding(found: Found, fix: CodeFix | str | None) -> CodeFinding:
+def _finding(checked: Checked, judged: Judged, found: Found, fix: CodeFix | str | None) -> CodeFinding:
     return CodeFinding(
         code=found.code,
         severity="problem" if found.is_problem else "note",
         message=found.message,
         why=found.why or _WHY[found.code],
+        rows=_rows(checked, judged, found),
         fix=fix if isinstance(fix, CodeFix) else None,
         no_fix=fix if isinstance(fix, str) else None,
         source=found.place.file.lines[found.place.line - 1][:300],
         **_where(found.place),
     )
+
+
+def _rows(checked: Checked, judged: Judged, found: Found) -> FindingRows | None:
+    """Its ids, with all that keeps them from being those of the user's own run."""
+    plan, diagnosis = judged.plan, judged.diagnosis
+    if not (diagnosis and found.rule and (rows := diagnosis.rows(found.rule))):
+        return None
+    assumed, epochs = assumptions.in_words(plan, diagnosis), diagnosis.scenario.epochs
+    is_unsure = rows.caveat or plan.inexact or plan.doubts or judged.doubts or not checked.is_steady
+    caveats = {
+        f"These ids only illustrate it, since they assume {' and '.join(assumed)}.": assumed,
+        ONE_POSSIBLE_RUN: is_unsure and not assumed,
+        _AS_THEY_ARRIVE: plan.is_a_part or plan.has_untold_order,
+        f"They come from the first {epochs} epochs.": judged.scenario and judged.scenario.epochs > epochs,
+    }
+    return rows.model_copy(update={"caveat": " ".join(each for each, holds in caveats.items() if holds) or None})
 
 
 def _of_code(problem: Problem, repaired: Repaired) -> CodeFix | None:

@@ -10,6 +10,7 @@ from typing import Literal
 import numpy as np
 
 from ..analysis.findings import Diagnosis
+from ..analysis.findings.rule import Rule
 from ..analysis.needs_data import arising
 from ..analysis.questions import QUESTION_OF
 from ..analysis.verdict import doubts_of_the_run
@@ -45,6 +46,7 @@ class Found:
     place: Place
     why: str = ""  # where the framework has words of its own
     is_accepted: bool = False  # by a comment
+    rule: Rule | None = None  # that observed it in the run of the plan
 
 
 @dataclass(eq=False)
@@ -219,6 +221,7 @@ def _findings(judged: Judged, diagnosis: Diagnosis) -> Iterator[Found]:
                 assumptions.qualified(observed.message, said, first_epochs),
                 place,
                 diagnosis.why(rule),
+                rule=rule,
             )
     yield from (Found(code, False, why, plan.place) for code, why in assumptions.open_counts(plan, diagnosis))
     if diagnosis.scenario.epochs > 1:

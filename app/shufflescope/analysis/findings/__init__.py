@@ -11,6 +11,7 @@ from ...core.scenario import enabled
 from ...document import Scenario
 from ...frameworks import execute
 from ..measures import Measures
+from ..report import FindingRows
 from . import batches, classes, coverage, loop, luck, order, pairs, skew, stored_order
 from .rule import Observation, Rule
 
@@ -40,6 +41,9 @@ RULES = [
     loop.idle_workers,
     loop.not_repeatable,
 ]
+
+ONE_POSSIBLE_RUN = "These are the ids of one possible run; another run may have others."
+_BY_CONTENT = "These rows have no ids of their own, so they are numbered from 0 as they first came."
 
 
 class Diagnosis:
@@ -85,6 +89,13 @@ class Diagnosis:
     def why(self, rule: Rule) -> str:
         """How this pipeline brings it about, where the framework can tell, and why it matters."""
         return f"{self.run.intent.explanations.get(rule.code, '')} {rule.why}".lstrip()
+
+    def rows(self, rule: Rule) -> FindingRows | None:
+        """The ids behind what the rule observed, if that is about particular rows."""
+        if not (concerned := self.observations[rule].rows):
+            return None
+        caveat = _BY_CONTENT if self.run.by_content else ONE_POSSIBLE_RUN if self.run.unrepeatable else None
+        return FindingRows.of(replace(concerned(), start=self.run.storage.data.start), caveat)
 
     def _with_cause(self, rule: Rule, observed: Observation) -> Observation:
         cause = None if self.is_logged else self.run.intent.causes.get(rule.code)

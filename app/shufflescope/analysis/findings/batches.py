@@ -8,7 +8,7 @@ from ...core.run import Epoch
 from ...core.words import count
 from ..measures import Measures
 from ..positions import overtaken, twice_in_a_step
-from .rule import Observation, among, rule
+from .rule import Observation, all_of, among, rule
 
 
 @rule(
@@ -35,7 +35,12 @@ def short_batch(measures: Measures) -> Observation | None:
         return epoch.rows[np.repeat(epoch.sizes < full, epoch.sizes)]
 
     message = f"{number:,} of {count(len(sizes), 'batch', 'batches')} {'has' if number == 1 else 'have'} {holds}"
-    return Observation(f"{message} instead of {full:,}.", smallest == 1, among(rows))
+    return Observation(
+        f"{message} instead of {full:,}.",
+        smallest == 1,
+        among(rows),
+        rows=lambda: all_of("in a short batch", map(rows, range(len(run.merged)))),
+    )
 
 
 @rule(
@@ -61,8 +66,15 @@ def duplicate_in_batch(measures: Measures) -> Observation | None:
     excuse = f"through {run.intent.repeats}" if run.intent.repeats else None
     if several_passes and not measures.passes_mix:
         excuse = "where one pass ends and the next begins"
+
+    def rows(index: int) -> Ints:
+        return run.merged[index].rows[twice[index]]
+
     return Observation(
-        f"{message}, {excuse}." if excuse else f"{message}.", not excuse, among(lambda i: run.merged[i].rows[twice[i]])
+        f"{message}, {excuse}." if excuse else f"{message}.",
+        not excuse,
+        among(rows),
+        rows=lambda: all_of("twice in one batch", map(rows, range(len(twice)))),
     )
 
 
@@ -85,5 +97,7 @@ def passes_mix(measures: Measures) -> Observation | None:
 
     message = f"Passes mix: {late:,} of {total:,} rows come after the next pass has begun."
     return Observation(
-        message, marks=among(lambda i: np.concatenate([own(stream.epochs[i]) for stream in measures.run.train]))
+        message,
+        marks=among(lambda i: np.concatenate([own(stream.epochs[i]) for stream in measures.run.train])),
+        rows=lambda: all_of("overtaken by the next pass", map(own, measures.iterators)),
     )

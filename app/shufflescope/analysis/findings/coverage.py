@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...core.arrays import Ints, Mask, common, distinct, repeated, union
+from ...core.concerned import Concerned
 from ...core.intent import Reason
 from ...core.operator import Trait
 from ...core.run import Epoch, Run
@@ -32,7 +33,9 @@ def validation_leak(measures: Measures) -> Observation | None:
     message = f"{over}{len(leaked):,} of the {count(len(validated), 'row')} validated on {verb} also trained on."
     if len(leaked) == len(validated) > 1:
         message = f"Every one of the {len(validated):,} validation rows is also trained on."
-    return Observation(message, marks=in_every_epoch(leaked))
+    return Observation(
+        message, marks=in_every_epoch(leaked), rows=lambda: Concerned("in both training and validation", leaked)
+    )
 
 
 def _shared(run: Run, replicas: EpochOrPass) -> Ints:
@@ -59,16 +62,20 @@ def replicas_overlap(measures: Measures) -> Observation | None:
     worst = int(np.argmax([len(rows) for rows in shared]))
     if not len(shared[worst]):
         return None
+
+    def rows() -> Concerned:
+        return Concerned(f"on more than one replica in epoch {worst + 1}", shared[worst])
+
     streams = [b"".join(epoch.rows.tobytes() for epoch in stream.epochs) for stream in run.train]
     if len(set(filter(None, streams))) < sum(map(bool, streams)):
         message = f"Replicas get identical batches: {len(shared[worst]):,} of the rows reach more than one replica."
-        return Observation(message, marks=among(shared.__getitem__))
+        return Observation(message, marks=among(shared.__getitem__), rows=rows)
     padded = run.intent.pads and len(shared[worst]) < len(run.train)
     excuse = "the sampler's padding" if padded else run.intent.repeats if run.intent.replacement else None
     reach = "reaches" if len(shared[worst]) == 1 else "reach"
     message = f"In epoch {worst + 1}, {count(len(shared[worst]), 'row')} {reach} more than one replica"
     return Observation(
-        f"{message}, through {excuse}." if excuse else f"{message}.", not excuse, among(shared.__getitem__)
+        f"{message}, through {excuse}." if excuse else f"{message}.", not excuse, among(shared.__getitem__), rows=rows
     )
 
 
@@ -116,6 +123,7 @@ def rows_missed(measures: Measures) -> Observation | None:
         not omits,
         missing,
         omits.operator if omits else None,
+        rows=lambda: Concerned(f"missing from {period}", present, missing_from=size),
     )
 
 
@@ -150,4 +158,5 @@ def rows_repeated(measures: Measures) -> Observation | None:
         f"{message}, through {run.intent.repeats}." if run.intent.repeats else f"{message}.",
         not run.intent.repeats,
         among(lambda index: twice[index] % size),
+        rows=lambda: Concerned(f"repeated in epoch {worst + 1}", rows),
     )

@@ -6,7 +6,7 @@ from ...core.arrays import Ints
 from ...core.operator import Trait
 from ...core.words import count, size_text
 from ..measures import Measures
-from .rule import Observation, among, rule
+from .rule import Observation, all_of, among, rule
 
 
 @rule(
@@ -31,7 +31,11 @@ def uneven_steps(measures: Measures) -> Observation | None:
         f"replica {np.argmax(own)} takes {count(max(own), 'step')}",
         f"replica {np.argmin(own)} takes {min(own):,}",
     )
-    return Observation(f"In epoch {uneven + 1}, {most} and {fewest}.", marks=among(surplus))
+    return Observation(
+        f"In epoch {uneven + 1}, {most} and {fewest}.",
+        marks=among(surplus),
+        rows=lambda: all_of(f"left when the first replica ends epoch {uneven + 1}", [surplus(uneven)]),
+    )
 
 
 @rule(

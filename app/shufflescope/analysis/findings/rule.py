@@ -1,13 +1,14 @@
 """What a rule is: a small function from the measures of a run to what it observed there, or None."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from math import log
 from typing import Literal
 
 import numpy as np
 
-from ...core.arrays import Ints, Mask
+from ...core.arrays import NO_INTS, Ints, Mask, distinct
+from ...core.concerned import Concerned
 from ...core.operator import Trait
 from ..measures import Measures
 
@@ -24,6 +25,7 @@ class Observation:
     marks: Marker | None = None
     operator: int | None = None  # the place of the one to point at, where the run itself tells
     places: frozenset[int] = frozenset([0])  # where in the run; it was luck unless other seeds show it in the same one
+    rows: Callable[[], Concerned] | None = None  # all that it is about, where `marks` may only illustrate
 
     @property
     def severity(self) -> Severity:
@@ -80,6 +82,10 @@ def rule(
 def among(concerned: Callable[[int], Ints]) -> Marker:
     """Marks the rows that `concerned` gives for each epoch."""
     return lambda epoch, rows: np.isin(rows, concerned(epoch))
+
+
+def all_of(what: str, parts: Iterable[Ints]) -> Concerned:
+    return Concerned(what, distinct(np.concatenate([NO_INTS, *parts])))
 
 
 def in_every_epoch(concerned: Ints) -> Marker:

@@ -51,6 +51,7 @@ def findings_of(diagnosis: Witnessed) -> list[RecordedFinding]:
             severity=each.severity,
             message=each.message,
             why=diagnosis.why(rule),
+            rows=diagnosis.rows(rule),
             file=diagnosis.site(rule.code).file or None,
             line=diagnosis.site(rule.code).line or None,
             advice=advice(diagnosis, rule) if each.problem or rule.advises else None,

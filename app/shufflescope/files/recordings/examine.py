@@ -1,5 +1,6 @@
 """A recording as a run, with what its loaders tell beside their rows."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from ...analysis.findings import Diagnosis
 from ...analysis.findings.rule import Observation
 from ...core.arrays import NO_INTS, Ints, common, union
+from ...core.concerned import Concerned
 from ...core.data import Data
 from ...core.edit import changed
 from ...core.held_out import sounds_held_out
@@ -295,4 +297,16 @@ def _rows_missed(run: Run, training: Training) -> Observation | None:
         or (not is_standard and missed <= _FEW_MISSED * start.rows),
     }
     excuse = next((f", through {why}" for why, holds in excuses.items() if holds), "")
-    return Observation(f"Epoch {1 - epoch} lacks {missed:,} of the {start.rows:,} rows{excuse}.", not excuse)
+    message = f"Epoch {1 - epoch} lacks {missed:,} of the {start.rows:,} rows{excuse}."
+    return Observation(message, not excuse, rows=_which_are_missed(run, training, -epoch))
+
+
+def _which_are_missed(run: Run, training: Training, epoch: int) -> Callable[[], Concerned] | None:
+    """Of a loader that has only a part of its dataset, the rows are known only if each came in some epoch."""
+    start, what, present = training.first.start, f"missing from epoch {epoch + 1}", run.merged[epoch].distinct
+    came, datasets = union([each.distinct for each in run.merged]), training.replicas[0].process.datasets
+    if len(came) == start.rows:
+        return lambda: Concerned(what, np.setdiff1d(came, present, assume_unique=True))
+    if sum(datasets[number].size for number in start.datasets) == start.rows and came[-1] < start.rows:
+        return lambda: Concerned(what, present, missing_from=start.rows)
+    return None

@@ -1,7 +1,7 @@
 """The jobs behind /ui/, which only the page uses. They are outside the OpenAPI schema, and free to change."""
 
 from ..job import Job
-from . import changes, compare, csv_columns, labels, many_seeds, share, sweep, training, uploads, view
+from . import changes, compare, csv_columns, ids, labels, many_seeds, share, sweep, training, uploads, view
 
 # The meter counts all the work of these.
 METERED: dict[str, Job] = {
@@ -11,6 +11,7 @@ METERED: dict[str, Job] = {
     "sweep": sweep.next_plan,
     "compare": compare.compare,
     "csv": csv_columns.csv_columns,
+    "ids": ids.ids,
     "read": uploads.scenario,
     "recording": uploads.recording,
 }
