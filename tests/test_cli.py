@@ -103,7 +103,7 @@ def test_check_holds_a_log_against_a_scenario(tmp_path):
     assert cli("check", "--logged", tmp_path / "run.log").returncode == 0
     done = cli("check", "-", "--logged", tmp_path / "run.log", given=OPENING)
     assert done.returncode == 1
-    assert "They first part at epoch 1, step 1" in done.stdout
+    assert "They first part at epoch 1, batch 1" in done.stdout
 
 
 @pytest.mark.parametrize(

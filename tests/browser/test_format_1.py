@@ -49,4 +49,4 @@ def test_a_link_to_a_lesson(visit):
 
 
 def test_a_link_to_a_log(visit):
-    expect(visit(path=LINKS[3]).locator("#log-words")).to_contain_text("agree on all 1 logged step")
+    expect(visit(path=LINKS[3]).locator("#log-words")).to_contain_text("agree on all 1 logged batch")

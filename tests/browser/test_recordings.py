@@ -25,7 +25,7 @@ def opened(*files):
 def test_a_chosen_recording_is_shown_with_its_line_and_advice(visit):
     page = visit()
     choose_file(page, "Your recording", REAL / "trainer.recording")
-    expect(page.locator("#log-words")).to_contain_text("60 training steps in 3 epochs")
+    expect(page.locator("#log-words")).to_contain_text("60 training batches in 3 epochs")
     settle(page)
     fed = json.loads((REAL / "trainer.json").read_text())["fed"][0]
     assert [[line[:10] for line in epoch] for epoch in batches_shown(page)] == fed
@@ -42,7 +42,7 @@ def test_open_marks_where_a_recording_parts_from_its_scenario_and_survives_a_rel
     with opened(REAL / "torchrun.recording", beside) as url:
         page = visit(at=url)
         for _ in range(2):
-            expect(page.locator("#log-words")).to_contain_text("epoch 2, step 1")
+            expect(page.locator("#log-words")).to_contain_text("epoch 2, batch 1")
             settle(page)
             assert [each["y"] for each in traces(page, "batches") if each.get("name") == "First difference"] == [[1]]
             page.reload()

@@ -42,7 +42,7 @@ def test_other_text_gets_a_message_and_changes_nothing(visit):
 
 def test_text_that_turns_out_bad_takes_back_what_its_start_did(visit):
     page = visit(tf(sorted_classes(200, 10), shuffle(5), batch(8)))
-    for label in ("Sorted classes", "Seed"):
+    for label in ("Classes, stored in order", "Seed"):
         box = page.get_by_label(label, exact=True).filter(visible=True).first
         with page.expect_response("**/ui/view"):
             box.fill("")

@@ -102,11 +102,11 @@ def test_a_log_is_plotted_and_held_against_the_pipeline(visit):
     expect(page.locator("#log-error")).to_contain_text("shortened")
     page.locator("#logged").fill("tensor([ 9, 13, 10, 12])\ntensor([5, 3, 11, 4])")
     press(page, "Show the log")
-    expect(page.locator("#log-words")).to_contain_text("agree on all 2 logged steps")
+    expect(page.locator("#log-words")).to_contain_text("agree on all 2 logged batches")
     settle(page)
     assert batches_shown(page) == [OPENING_EPOCHS[0][:2]]
     page.route("**/ui/log", lambda route: route.abort())  # it has been read once, which is enough
     enter(page, "Seed", 1)
-    expect(page.locator("#log-words")).to_contain_text("first part at epoch 1, step 1")
+    expect(page.locator("#log-words")).to_contain_text("first part at epoch 1, batch 1")
     press(page, "Close the log")
     assert len(batches_shown(page)) == 3

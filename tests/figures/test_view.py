@@ -101,8 +101,8 @@ def test_an_all_clear_explains_a_drift_that_can_still_be_seen(view):
     def remark(buffer):
         return view(tf(sorted_classes(1000, 100), shuffle(buffer), repeat(), batch(4)))["questions"][2]["message"]
 
-    assert "still drift a little: 0.14" in remark(300)
-    assert "still drift" not in remark(1000)
+    assert "a little early or late: about 14% of the rows" in remark(300)
+    assert "a little early" not in remark(1000)
 
 
 def test_labels_stay_text(view):

@@ -96,7 +96,7 @@ def test_what_order_prints_agrees_with_its_own_scenario():
 def test_it_says_at_which_step_they_first_part():
     log = examine(LOGS["lists"].replace("[12, 1, 3, 11]", "[1, 12, 3, 11]"), OPENING)
     assert log.agrees is False
-    assert log.agreement == "They first part at epoch 2, step 2: the log has [1 12 3 11], the scenario [12 1 3 11]."
+    assert log.agreement == "They first part at epoch 2, batch 2: the log has [1 12 3 11], the scenario [12 1 3 11]."
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ def test_a_real_run_gives_what_its_steps_were_fed(answer, name):
 def test_a_scenario_beside_it_agrees_or_parts_at_the_first_difference(answer, tmp_path):
     (beside := tmp_path / "s.json").write_text(json.dumps(TORCHRUN_SCENARIO))
     assert answer("check", REAL / "spawn.recording", beside)["agrees"] is True
-    assert "epoch 2, step 1" in answer("order", beside, REAL / "torchrun.recording")["agreement"]
+    assert "epoch 2, batch 1" in answer("order", beside, REAL / "torchrun.recording")["agreement"]
 
 
 def of_processes(data, keep):

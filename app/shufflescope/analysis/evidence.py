@@ -2,7 +2,7 @@
 
 from ..core.questions import Question
 from ..core.words import amount, count, size_text
-from .findings.classes import MAX_DRIFT, classes_in_words, no_fair_shuffle_gives_this
+from .findings.classes import MAX_DRIFT, classes_in_words, no_fair_shuffle_gives_this, to_even_out
 from .measures import Measures
 from .questions import ASKED
 
@@ -13,7 +13,7 @@ def evidence(measures: Measures, question: Question) -> str:
     run, yes = measures.run, ASKED[question].if_yes
     match question:
         case "complete":
-            steps = count(sum(epoch.steps for stream in run.train for epoch in stream.epochs), "step")
+            steps = run.count_steps(sum(epoch.steps for stream in run.train for epoch in stream.epochs))
             checked = f"{steps} in {count(len(measures.epochs), 'epoch')}"
             if run.by_content:
                 return f"No row comes too often, over {checked}. A row that never comes would not show."
@@ -27,7 +27,7 @@ def evidence(measures: Measures, question: Question) -> str:
         case "mixed":
             return _mixed(measures)
         case "shared":
-            return f"Each of the {len(run.train):,} replicas gets rows of its own, and as many steps as the others."
+            return f"Each of the {len(run.train):,} replicas gets rows of its own, and none runs out before the others."
         case "apart":
             return f"Training gets none of the {count(len(measures.validated), 'row')} that validation gets."
         case "alike":
@@ -60,7 +60,7 @@ def _mixed(measures: Measures) -> str:
         return _stored(measures) or "Even rows that were sorted by class would come out mixed, as far as luck allows."
     drift = measures.class_drift or 0
     if drift > _VISIBLE_DRIFT and no_fair_shuffle_gives_this(measures):
-        spread = f"The classes still drift a little: {drift:.2f}, and only over {MAX_DRIFT} counts as a problem."
+        spread = f"Classes still come a little early or late: {to_even_out(drift)}. Over {MAX_DRIFT:.0%} is a problem."
     else:
         spread = "No class comes early or late beyond luck."
     if measures.class_mix is None:

@@ -22,10 +22,10 @@ def plain_measures(measures: Measures) -> list[PlainMeasure]:
         meaning = f"How varied a batch is. The ratio, {measures.class_mix:.2f}, is the class mix; under 0.8 is poor."
         lines.append(("Classes in a batch", amount(found), amount(expected), meaning))
     if measures.class_drift is not None:
-        meaning = "Whether some classes come early in an epoch and others late. Over 0.15 is too much."
+        meaning = "The share of rows that must move, so that no class comes early or late. Over 0.15 is too much."
         lines.append(("Class drift", f"{measures.class_drift:.2f}", "0", meaning))
     if measures.epoch_correlation is not None:
-        meaning = "How alike the last two epochs' orders are: 1 is the same order. Few rows make it jump about."
+        meaning = "How alike the last two epochs' orders are: 1 is the same, 0 unrelated. Few rows make it jump about."
         lines.append(("Epoch correlation", f"{measures.epoch_correlation:.2f}", "about 0", meaning))
     if measures.buffer_bytes is not None:
         data = measures.run.storage.data

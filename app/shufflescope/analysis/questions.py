@@ -32,7 +32,7 @@ ASKED: dict[Question, Asked] = {
     "mixed": Asked("Are the batches well mixed?", "The batches are well mixed.", ("poor-class-mix", "class-drift")),
     "shared": Asked(
         "Do the replicas share the rows fairly?",
-        "Each replica gets rows of its own, and as many steps.",
+        "Each replica gets rows of its own, and none runs out before the others.",
         ("replicas-overlap", "uneven-steps"),
     ),
     "apart": Asked(

@@ -71,4 +71,4 @@ def _text(value: object, control: Control) -> str:
         return control.empty or "None"
     if isinstance(value, int) and not isinstance(value, bool) and control.unit != "seed":
         return size_text(value) if control.unit == "bytes" else f"{value:,}"
-    return str(value)
+    return control.choice_labels.get(str(value), str(value))

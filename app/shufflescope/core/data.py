@@ -20,13 +20,15 @@ class Data(Model):
     """The stored rows."""
 
     size: Annotated[Size, Control("Rows", "How many rows there are.", slider=1_000_000)]
-    start: Annotated[Seed, Control("First id", "Rows are numbered from here.", more=True)] = 0
+    start: Annotated[
+        Seed, Control("Number rows from", "The id of the first row, such as 0 or 1. It changes no order.", more=True)
+    ] = 0
     labels: Labels | None = None
     preshuffle_seed: Annotated[
         NumpySeed | None,
         Control(
             "Pre-shuffle seed",
-            "Store the rows in the order numpy.random.RandomState(seed).permutation(size). They keep id and label.",
+            "Shuffle the rows once with this seed, before they are stored. Each keeps its id and its class.",
             empty="off",
             unit="seed",
             more=True,
@@ -34,9 +36,7 @@ class Data(Model):
     ] = None
     files: Annotated[
         Size,
-        Control(
-            "Files", "The stored rows are cut into this many files; the first size % files get one more.", more=True
-        ),
+        Control("Files", "The stored rows are cut into this many files, or shards, of nearly equal size.", more=True),
     ] = 1
     row_bytes: Annotated[
         Count | None,
@@ -45,7 +45,9 @@ class Data(Model):
     split: DataSplit | None = None
     mixed: Annotated[
         Flag,
-        Control("Stored mixed", "You know that the stored rows are in no order of class. It changes no id.", more=True),
+        Control(
+            "Already mixed", "You know that the rows are not stored class by class. It changes no order.", more=True
+        ),
     ] = False
 
     @property

@@ -43,6 +43,7 @@ class Control:
     initial: int | None = None  # what a newly added operator gets
     assumed: int | None = None  # what code that does not tell is taken to mean, if not `initial` or the default
     empty: str = ""  # what null means
+    choice_labels: Mapping[str, str] = field(default_factory=dict)  # the words that the page shows for a value
     unit: Literal["", "bytes", "seed"] = ""
     more: bool = False  # waits behind "more"
     needs: Needs = field(default_factory=dict)  # while these are not met, the page sets its value aside

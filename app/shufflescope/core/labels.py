@@ -54,7 +54,11 @@ class Labels(Model):
 
     classes: Annotated[
         ClassCount | None,
-        Control("Sorted classes", "Rows are sorted by class: row i has class i * classes // size.", empty="none"),
+        Control(
+            "Classes, stored in order",
+            "Divide the rows into this many equal classes, stored one class after another.",
+            empty="none",
+        ),
     ] = None
     values: Annotated[LabelValues | None, Control("Labels", "One integer or string for each row.")] = None
     names: Annotated[LabelValues | None, Control("Class names", "With `packed`: each class once.")] = None

@@ -11,6 +11,7 @@ from .arrays import NO_INTS, Ints, distinct, stable_order
 from .intent import Intent, Reason
 from .items import Items, concat
 from .storage import Storage
+from .words import count
 
 _ZEROS = np.broadcast_to(np.int64(0), 2**40)  # takes no memory
 
@@ -88,6 +89,11 @@ class Run:
     @property
     def steps_per_epoch(self) -> int | None:
         return self.steps[0]
+
+    def count_steps(self, steps: int, kind: str = "") -> str:
+        """Such as "12 batches", or "12 steps" where nothing batches. `kind` goes before the noun."""
+        one, many = ("batch", "batches") if self.intent.batch_rows else ("step", "steps")
+        return count(steps, f"{kind} {one}".strip(), f"{kind} {many}".strip())
 
     @cached_property
     def validation(self) -> list[Stream]:

@@ -14,15 +14,27 @@ class BaseScenario(Model):
 
     version: Annotated[Literal[1], Control("Version", "The version of this format.")] = 1
     framework: str
-    epochs: Annotated[Count, Control("Epochs", "How many epochs to read.")] = 3
+    epochs: Annotated[
+        Count,
+        Control("Epochs", "How many rounds the training loop makes. An epoch is usually one trip through the data."),
+    ] = 3
     steps_per_epoch: Annotated[
         Count | None,
         Control(
-            "Steps per epoch", "Keep one iterator open and read this many items an epoch.", empty="auto", more=True
+            "Steps per epoch",
+            "End each epoch after this many batches. The next goes on where it stopped.",
+            empty="auto",
+            more=True,
         ),
     ] = None
     loop: Annotated[
-        Literal["for", "fit"], Control("Loop", "A hand-written loop, or the framework's own model.fit.", more=True)
+        Literal["for", "fit"],
+        Control(
+            "Training loop",
+            "A hand-written loop, or the framework's own model.fit.",
+            choice_labels={"for": "your own loop", "fit": "model.fit"},
+            more=True,
+        ),
     ] = "for"
     global_seed: Annotated[
         Seed | None,
@@ -38,7 +50,7 @@ class BaseScenario(Model):
         Count,
         Control(
             "Replicas",
-            "Processes (GPUs). Each runs the same script, with the same global seed and its own rank.",
+            "How many GPUs train together. All run one script with one global seed; a rank numbers each from 0.",
             more=True,
         ),
     ] = 1

@@ -8,6 +8,7 @@ from .errors import fail_validation
 from .fields import Control, Count, Flag, Model, Natural, Seed
 
 Permutation = Literal["none", "torch", "numpy"]
+_ORDERS = {"none": "as stored", "torch": "by torch", "numpy": "by numpy"}
 _NUMPY_SEEDS = range(2**32)
 
 
@@ -44,7 +45,7 @@ class FreeSplit(Model):
         Natural | None,
         Control(
             "Validate on",
-            "How many are for validation; 0 is none. Null is all up to the end, or up to where training starts.",
+            "How many are for validation; 0 is none. Empty takes all up to the end, or up to where training starts.",
             empty="the rest",
             more=True,
         ),
@@ -53,14 +54,16 @@ class FreeSplit(Model):
         Natural | None,
         Control(
             "Validation starts at",
-            "How many come before those validated on. Null is right after training.",
+            "How many come before those validated on. Empty starts right after training.",
             empty="next",
             more=True,
         ),
     ] = None
     validation_batch_size: Annotated[
         Count | None,
-        Control("Validation batch", "Validation's own batch size; null is no batching.", initial=4, empty="none"),
+        Control(
+            "Validation batch", "Validation's own batch size. Empty leaves its rows unbatched.", initial=4, empty="none"
+        ),
     ] = None
 
     @property
@@ -81,26 +84,32 @@ class DataSplit(FreeSplit):
         Permutation,
         Control(
             "Random order",
-            "Positions count in the stored order, in torch.randperm as random_split has it, or in "
-            "numpy.random.RandomState(seed).permutation as train_test_split and Keras's directory loaders have it.",
+            "Whether the rows are shuffled before the cut: by torch as in random_split, or by numpy as in "
+            "train_test_split and Keras's directory loaders.",
+            choice_labels=_ORDERS,
         ),
     ] = "none"
     seed: Annotated[
         Seed | None,
         Control(
             "Split seed",
-            "Without one, torch draws from its global generator, which `global_seed` seeds; numpy differs each run.",
+            "Without one, torch follows the global seed, and numpy splits differently in each run.",
             empty="none",
             unit="seed",
             needs={"data.split.permutation": ("torch", "numpy")},
         ),
     ] = None
-    seed_per_replica: Annotated[Flag, Control("Seed per replica", "Add the rank to the split's seeds.", more=True)] = (
-        False
-    )
+    seed_per_replica: Annotated[
+        Flag, Control("Seed per replica", "Each replica adds its rank to the split's seeds.", more=True)
+    ] = False
     validation_permutation: Annotated[
         Literal["same", "none", "torch", "numpy"],
-        Control("Validation's order", "Cut validation from the same order, or from a second one.", more=True),
+        Control(
+            "Validation's order",
+            "Cut validation from the same order, or from a second one.",
+            choice_labels={"same": "as training", **_ORDERS},
+            more=True,
+        ),
     ] = "same"
     validation_seed: Annotated[
         Seed | None,

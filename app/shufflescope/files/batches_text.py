@@ -20,5 +20,5 @@ def lines(run: Run, most_rows: int | None = None) -> Iterator[str]:
             for item in epoch.items.slice(0, shown).shifted(run.storage.data.start).tolist():
                 yield str(item).replace(",", "")
             if shown < epoch.steps:
-                yield f"… and {epoch.steps - shown:,} more steps"
+                yield f"… and {run.count_steps(epoch.steps - shown, 'more')}"
             yield ""

@@ -16,7 +16,7 @@ from .rule import Observation, all_of, among, rule
     when="a batch is smaller than asked",
     note_if="none has just one row",
     usual_fix="repeat first; drop the remainder",
-    why="A step weighs each row of a short batch more than the others. With a single row, batch normalization"
+    why="Each row of a short batch pulls at the model more than the others. With a single row, batch normalization"
     " has no variance to work with, and may fail or spoil its statistics.",
     suspects=[Trait.BATCHES],
 )
@@ -48,8 +48,7 @@ def short_batch(measures: Measures) -> Observation | None:
     when="a batch has a row twice",
     note_if="the sampler asks for repeats, or the batch spans passes that do not mix",
     usual_fix="shuffle before repeating",
-    why="A row that is in a batch twice counts double in that step, and the batch is less varied than its "
-    "size suggests.",
+    why="A row that is in a batch twice counts double there, and the batch is less varied than its size suggests.",
     suspects=[Trait.REPEATS],
 )
 def duplicate_in_batch(measures: Measures) -> Observation | None:
@@ -65,7 +64,7 @@ def duplicate_in_batch(measures: Measures) -> Observation | None:
     several_passes = any(epoch.passes.any() for epoch in run.merged)
     excuse = f"through {run.intent.repeats}" if run.intent.repeats else None
     if several_passes and not measures.passes_mix:
-        excuse = "where one pass ends and the next begins"
+        excuse = "where one pass through the data ends and the next begins"
 
     def rows(index: int) -> Ints:
         return run.merged[index].rows[twice[index]]
@@ -82,8 +81,9 @@ def duplicate_in_batch(measures: Measures) -> Observation | None:
     "passes-mix",
     when="a pass begins before an earlier one has ended",
     usual_fix="shuffle before repeating",
-    why="When a repeat comes before a buffer, the next pass flows in while the last is still there. Some rows"
-    " are then seen twice before others are seen once, and an epoch no longer means all the data.",
+    why="A pass is one trip through the data. When a repeat comes before a buffer, the next pass flows in while the"
+    " last is still there. Some rows are then seen twice before others are seen once, and an epoch no longer means"
+    " all the data.",
     suspects=[Trait.REPEATS],
 )
 def passes_mix(measures: Measures) -> Observation | None:
@@ -95,7 +95,7 @@ def passes_mix(measures: Measures) -> Observation | None:
     def own(epoch: Epoch) -> Ints:
         return epoch.rows[overtaken(epoch.passes)]
 
-    message = f"Passes mix: {late:,} of {total:,} rows come after the next pass has begun."
+    message = f"Passes through the data mix: {late:,} of {total:,} rows come after the next pass has begun."
     return Observation(
         message,
         marks=among(lambda i: np.concatenate([own(stream.epochs[i]) for stream in measures.run.train])),

@@ -17,6 +17,11 @@ def classes_in_words(mean: float) -> str:
     return f"{amount(mean)} {'class' if amount(mean) == '1' else 'classes'}"
 
 
+def to_even_out(drift: float) -> str:
+    """A total-variation distance is the share of rows that must be exchanged."""
+    return f"about {drift:.0%} of the rows would have to move to even that out"
+
+
 def no_fair_shuffle_gives_this(measures: Measures) -> bool:
     """Whether a uniform shuffle would mix the classes this badly less than once in a million times.
 
@@ -91,5 +96,5 @@ def class_drift(measures: Measures) -> Observation | None:
     def of_the_first_class(epoch: int, rows: Ints) -> Mask:
         return np.isin(classes.of(rows), classes.of(measures.run.merged[epoch].rows[:1]))
 
-    message = f"Some classes come early in the epoch and others late: drift is {drift:.2f}, and a full shuffle gives 0."
+    message = f"Some classes come early in the epoch and others late: {to_even_out(drift)}."
     return Observation(message, marks=of_the_first_class)

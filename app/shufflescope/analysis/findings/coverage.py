@@ -51,7 +51,7 @@ def _shared(run: Run, replicas: EpochOrPass) -> Ints:
     note_if="a sampler pads or draws with replacement, and no two streams are identical",
     usual_fix="shard, with a shared seed",
     why="Replicas should divide the data among them. Each must shard, and all must see the same order before "
-    "they do. Otherwise they repeat each other's work, and more GPUs do not mean more data in a step.",
+    "they do. Otherwise they repeat each other's work, and more GPUs do not mean more data.",
     suspects=[Trait.SHARDS, Trait.SHUFFLES],
 )
 def replicas_overlap(measures: Measures) -> Observation | None:
@@ -109,7 +109,8 @@ def rows_missed(measures: Measures) -> Observation | None:
         omits = Reason("the split")  # all that it leaves for training is there
     elif run.training_parts and omits and len(union([measures.training_part, measures.validated])) < size:
         omits = Reason(f"the split and {omits.text}", omits.operator)
-    period, share = f"{'pass' if by_pass else 'epoch'} {worst + 1}", f"{missed[worst]:,} of the {size:,} rows"
+    period = f"pass {worst + 1} through the data" if by_pass else f"epoch {worst + 1}"
+    share = f"{missed[worst]:,} of the {size:,} rows"
     message = f"{period.capitalize()} lacks {share}"
     if run.validation:
         message = f"In {period}, {share} {'reaches' if missed[worst] == 1 else 'reach'} neither training nor validation"

@@ -11,9 +11,9 @@ from .rule import Observation, all_of, among, rule
 
 @rule(
     "uneven-steps",
-    when="replicas differ in their steps in an epoch",
+    when="replicas differ in their number of batches in an epoch",
     usual_fix="shard rows instead of files",
-    why="Replicas wait for each other at every step. When one has run out of batches, the others hang, or go "
+    why="Replicas wait for each other after every batch. When one has run out of batches, the others hang, or go "
     "on without it.",
     suspects=[Trait.SHARDS],
 )
@@ -28,8 +28,8 @@ def uneven_steps(measures: Measures) -> Observation | None:
 
     own = steps[uneven]
     most, fewest = (
-        f"replica {np.argmax(own)} takes {count(max(own), 'step')}",
-        f"replica {np.argmin(own)} takes {min(own):,}",
+        f"replica {np.argmax(own)} gets {measures.run.count_steps(max(own))}",
+        f"replica {np.argmin(own)} gets {min(own):,}",
     )
     return Observation(
         f"In epoch {uneven + 1}, {most} and {fewest}.",
@@ -42,7 +42,7 @@ def uneven_steps(measures: Measures) -> Observation | None:
     "runs-dry",
     when="an epoch falls short of `steps_per_epoch`",
     usual_fix="repeat",
-    why="With steps_per_epoch, one iterator serves several epochs. When the data ends, epochs are cut short "
+    why="With steps_per_epoch, each epoch goes on where the last stopped. When the data ends, epochs are cut short "
     "or are empty, and the model trains less than you asked.",
     suspects=[Trait.REPEATS, Trait.STOPS_EARLY, Trait.BATCHES],
 )
@@ -119,7 +119,7 @@ def endless_epoch(measures: Measures) -> Observation | None:
     when="`buffer_bytes` exceeds `memory_budget`",
     usual_fix="decode later; shrink the buffer",
     why="A shuffle buffer or a cache holds whole rows, in every replica and worker. After decoding, rows are "
-    "often many times larger. The figure is a floor: the framework needs more on top.",
+    "often many times larger. The framework needs more on top of this figure.",
 )
 def buffer_memory(measures: Measures) -> Observation | None:
     needed, intent = measures.buffer_bytes, measures.run.intent

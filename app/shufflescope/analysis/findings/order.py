@@ -12,6 +12,7 @@ from ..measures import Measures
 from ..passes import EpochOrPass
 from .rule import ONE_IN_A_MILLION, Luck, Observation, among, in_every_epoch, rule
 
+_EXPLAINED = {"epochs": "", "passes": " through the data"}
 _ENOUGH = 24  # choices between two ways, for them all to come out alike less than once in a million times
 
 
@@ -92,7 +93,7 @@ def same_order(measures: Measures) -> Observation | None:
     if not found:
         return None
     noun, periods, alike = found[0]
-    which = _first_stretch(noun, alike, len(periods))
+    which = _first_stretch(noun, alike, len(periods)) + _EXPLAINED[noun]
     rows = sum(len(epoch.rows) for epoch in periods[alike[0]])
     return Observation(
         f"Despite the shuffle, {which} deliver their {rows:,} rows in the same order.",
@@ -134,6 +135,8 @@ def same_batches(measures: Measures) -> Observation | None:
             np.count_nonzero(distinct(each)) > 1 for each in own
         ):
             first = next(epoch.rows[: epoch.splits[1]] for epoch in after if epoch.steps)
-            message = f"The same {len(later):,} batches come back in later {noun}, only in another order."
+            message = (
+                f"The same {len(later):,} batches come back in later {noun}{_EXPLAINED[noun]}, only in another order."
+            )
             return Observation(message, marks=in_every_epoch(first))
     return None

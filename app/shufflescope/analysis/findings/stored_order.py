@@ -94,7 +94,7 @@ def _effect(measures: Measures, if_sorted: list[Measures]) -> str | None:
             found, expected = each.classes_per_batch(each.chance)
             effect = f"a batch would mix {classes_in_words(found)}, not {amount(expected)}"
         elif class_drift.check(each) and not _holds_a_whole_share(measures, each.run.storage.size):
-            effect = f"some classes would come early and others late (drift {each.class_drift:.2f})"
+            effect = "some classes would come early in the epoch and others late"
         else:
             continue
         return f"the rows sorted into {len(each.training_classes)} classes, {effect}"

@@ -51,7 +51,9 @@ def read_log(text: str, meter: Meter) -> Log:
     if not rows:
         raise log_error("No batches were found. Print one on each line, as in [3 1 2] or tensor([3, 1, 2]).")
     steps = sum(len(epoch) for own in items.values() for epoch in own)
-    read = f"Read {count(steps, 'step')} in {count(epochs, 'epoch')}."
+    are_batches = any(len(epoch.values) > len(epoch) for own in items.values() for epoch in own)
+    counted = count(steps, "batch", "batches") if are_batches else count(steps, "step")
+    read = f"Read {counted} in {count(epochs, 'epoch')}."
     return Log(items, " ".join([read, *printed.remarks]), printed.roles)
 
 

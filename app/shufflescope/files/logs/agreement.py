@@ -74,7 +74,7 @@ def compared(
             f"The {noun} has a {extra.name} stream of replica {extra.replica}, and the scenario has none.",
         )
     same = longer = 0
-    unit = "step" if is_batched else "row"
+    unit, units = ("batch", "batches") if is_batched else ("row", "rows")
     for index, stream in product(range(epochs), streams):
         own = modelled[stream.name, stream.replica]
         there, here = _flat(stream.epochs[index], real.run), _flat(own.epochs[index], run)
@@ -88,8 +88,9 @@ def compared(
             difference = Difference(index, stream.replica, step) if stream.name == "train" else None
             return ExaminedLog(real, read, False, words, difference, not run.unrepeatable)
         same, longer = same + len(there), longer + len(here) - len(there)
-    rest = f" The scenario has {count(longer, f'more {unit}')} in these epochs." if longer else ""
-    steps = count(same, f"logged {unit}" if noun == "log" else "recorded step")
+    rest = f" The scenario has {count(longer, f'more {unit}', f'more {units}')} in these epochs." if longer else ""
+    how = "logged" if noun == "log" else "recorded"
+    steps = count(same, f"{how} {unit}", f"{how} {units}")
     return ExaminedLog(real, read, True, f"The {noun} and the scenario agree on all {steps}.{rest}")
 
 

@@ -62,7 +62,7 @@ def examine(
     _judge_order(witness, training, recording)
     _judge_coverage(witness, training, numbering)
     steps, epochs = sum(each.steps for stream in run.train for each in stream.epochs), len(run.merged)
-    read = f"{count(steps, 'training step')} in {count(epochs, 'epoch')}, on {count(len(run.train), 'replica')}."
+    read = f"{run.count_steps(steps, 'training')} in {count(epochs, 'epoch')}, on {count(len(run.train), 'replica')}."
     return compared(Witnessed(run, witness), read, scenario, meter)
 
 

@@ -39,7 +39,9 @@ class StreamShuffle(StreamOperator, SeededOperator):
     max_buffer_input_shards: Annotated[
         Count, Control("Shards at once", "How many shards feed the buffer in turns.", more=True)
     ] = 10
-    seed_per_replica: Annotated[Flag, Control("Seed per replica", "Pass seed + rank.", more=True)] = False
+    seed_per_replica: Annotated[
+        Flag, Control("Seed per replica", "Each replica adds its rank to the seed.", more=True)
+    ] = False
 
     def write_call(self) -> str:
         shards = self.model_dump(exclude_defaults=True, include={"max_buffer_input_shards"})
@@ -67,7 +69,7 @@ class StreamRepeat(StreamOperator):
     traits = Trait.REPEATS
 
     op: Literal["repeat"] = "repeat"
-    count: Annotated[Count, Control("Count", "How many passes.", initial=2)]
+    count: Annotated[Count, Control("Count", "How many passes, or trips through the data.", initial=2)]
 
     def flow_after(self, flow: Flow) -> Flow:
         return flow.with_rows(flow.rows * self.count)
@@ -115,18 +117,18 @@ class StreamMap(StreamOperator):
 
 
 class StreamSplit(SplitOperator, StreamOperator):
-    """Trains on take(train), and validates on skip(train) after each epoch, with no loader and no set_epoch."""
+    """Trains on the first items (take), and validates on the rest (skip), with no loader and no set_epoch."""
 
     op: Literal["split"] = "split"
     train: Annotated[
         Count | None,
-        Control("Train on", "How many items are for training; null is all the rest.", initial=10, empty="the rest"),
+        Control("Train on", "How many items are for training. Empty takes all the rest.", initial=10, empty="the rest"),
     ] = None
     validation: Annotated[
         Count | None,
         Control(
             "Validate first",
-            "In place of train: validate on take(validation), and train on skip(validation).",
+            "Validate on this many first items instead, and train on the rest.",
             empty="no",
             more=True,
         ),
@@ -146,7 +148,7 @@ class StreamSplit(SplitOperator, StreamOperator):
 
 
 class SplitDatasetByNode(StreamOperator):
-    """Gives each replica whole shards if they divide evenly, and else every n-th item. Its place hardly matters."""
+    """Gives each replica whole shards if they divide evenly, and else deals out items. Its place hardly matters."""
 
     traits = Trait.SHARDS
     goes_before = Trait.BATCHES | Trait.REPEATS

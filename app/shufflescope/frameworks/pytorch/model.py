@@ -73,7 +73,7 @@ class ShardingFilter(PipeOperator):
 
 
 class IterableShard(PipeOperator):
-    """The slicing that an IterableDataset must do itself, lest every worker and replica deliver every row."""
+    """Keeps only a share of an IterableDataset's rows. Without it, every worker and replica delivers them all."""
 
     traits = Trait.SHARDS
     only_once = True
@@ -82,7 +82,11 @@ class IterableShard(PipeOperator):
     op: Literal["shard"] = "shard"
     by: Annotated[
         Literal["worker", "replica", "both"],
-        Control("By", "Keep every R-th row from the replica's rank, every W-th from the worker's id, or both in turn."),
+        Control(
+            "Divide among",
+            "Deal the rows out in turns among the workers, among the replicas, or among replicas and then workers.",
+            choice_labels={"worker": "workers", "replica": "replicas"},
+        ),
     ] = "both"
 
     @property
@@ -92,7 +96,9 @@ class IterableShard(PipeOperator):
 
 OPERATORS = by_tag("op", *PipeOperator.__subclasses__())
 
-_NumSamples = Annotated[Count | None, Control("Samples", "Rows in an epoch; null is all.", empty="all", more=True)]
+_NumSamples = Annotated[
+    Count | None, Control("Samples", "Rows in an epoch. Empty draws as many as there are.", empty="all", more=True)
+]
 
 
 class Sampler(Model):
@@ -126,7 +132,7 @@ class RandomSampler(Sampler):
 
 
 class BalancedSampler(Sampler):
-    """A WeightedRandomSampler with replacement, in which a row weighs 1 / the size of its class."""
+    """A WeightedRandomSampler with replacement, whose weights make each class equally likely."""
 
     kind: Literal["balanced"] = "balanced"
     num_samples: _NumSamples = None
@@ -157,13 +163,17 @@ class Loader(LoaderSettings):
 
     dataset: Annotated[
         Literal["map", "iterable", "datapipe"],
-        Control("Dataset", "A map-style dataset, a plain IterableDataset, or an IterDataPipe."),
+        Control(
+            "Dataset",
+            "A map-style dataset gives any row by its index. An IterableDataset or an IterDataPipe streams its rows.",
+            choice_labels={"map": "map-style", "iterable": "IterableDataset", "datapipe": "DataPipe"},
+        ),
     ] = "map"
     shuffle: Annotated[
         Flag | None,
         Control(
             "Shuffle",
-            "On a DataPipe, this only switches the pipe's own shuffles on or off.",
+            "True draws a new order for each epoch. On a DataPipe, it only switches the pipe's own shuffles on or off.",
             needs={_DATASET: ("map", "datapipe"), "loader.sampler": (None,)},
         ),
     ] = None
@@ -171,14 +181,17 @@ class Loader(LoaderSettings):
         Seed | None,
         Control(
             "Private generator",
-            "Pass generator=torch.Generator().manual_seed(seed).",
+            "Give the loader a torch.Generator of its own, with this seed.",
             empty="none",
             unit="seed",
             more=True,
         ),
     ] = None
     reseed_each_epoch: Annotated[
-        Flag, Control("Reseed each epoch", "Call torch.manual_seed(global_seed) before every epoch.", more=True)
+        Flag,
+        Control(
+            "Reseed each epoch", "Set the global seed again before every epoch, with torch.manual_seed.", more=True
+        ),
     ] = False
     validation_loader: Annotated[
         Flag,
@@ -195,7 +208,7 @@ class Loader(LoaderSettings):
         Flag,
         Control(
             "Shard batches",
-            "Each replica keeps every R-th batch from its rank, as accelerate's prepare does, but pads no last round.",
+            "Deal whole batches out to the replicas in turns, as accelerate's prepare does, but pad no last round.",
             more=True,
         ),
     ] = False

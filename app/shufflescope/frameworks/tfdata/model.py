@@ -31,7 +31,7 @@ class DatasetOperator(Operator):
 
 
 class Shuffle(DatasetOperator, SeededOperator):
-    """Keeps a buffer of items and hands out a random one of them at each request."""
+    """Keeps a buffer of items (rows, batches or files) and hands out a random one of them at each request."""
 
     traits = Trait.SHUFFLES
     size_field = "buffer_size"
@@ -48,9 +48,11 @@ class Shuffle(DatasetOperator, SeededOperator):
         ),
     ] = None
     reshuffle_each_iteration: Annotated[
-        Flag, Control("Reshuffle each iteration", "Draw a new order for every pass.", more=True)
+        Flag, Control("Reshuffle each iteration", "Draw a new order for every pass through the data.", more=True)
     ] = True
-    seed_per_replica: Annotated[Flag, Control("Seed per replica", "Pass seed + rank.", more=True)] = False
+    seed_per_replica: Annotated[
+        Flag, Control("Seed per replica", "Each replica adds its rank to the seed.", more=True)
+    ] = False
 
     def write_call(self) -> str:
         reshuffle = None if self.reshuffle_each_iteration else False
@@ -78,7 +80,10 @@ class Repeat(DatasetOperator):
     traits = Trait.REPEATS
 
     op: Literal["repeat"] = "repeat"
-    count: Annotated[Count | None, Control("Count", "How many passes; null is endless.", empty="endless")] = None
+    count: Annotated[
+        Count | None,
+        Control("Count", "How many passes, or trips through the data. Empty repeats without end.", empty="endless"),
+    ] = None
 
     @property
     def repeats_forever(self) -> bool:
@@ -139,16 +144,25 @@ class Cache(DatasetOperator):
 
 
 class Shard(DatasetOperator):
-    """Keeps every n-th item: by default, each replica's own share."""
+    """Deals the items out in turns, like cards, and keeps one share: by default, the replica's own."""
 
     traits = Trait.DROPS_ROWS | Trait.SHARDS
     goes_before = Trait.BATCHES | Trait.REPEATS
 
     op: Literal["shard"] = "shard"
     num_shards: Annotated[
-        Count | None, Control("Shards", "Null is the number of replicas.", empty="replicas", more=True)
+        Count | None,
+        Control(
+            "Shards",
+            "Into how many shares to deal the items. Empty makes one for each replica.",
+            empty="replicas",
+            more=True,
+        ),
     ] = None
-    index: Annotated[Natural | None, Control("Index", "Null is the replica's rank.", empty="rank", more=True)] = None
+    index: Annotated[
+        Natural | None,
+        Control("Index", "Which share to keep, from 0. Empty gives each replica its own.", empty="rank", more=True),
+    ] = None
 
     @model_validator(mode="after")
     def _names_a_shard(self) -> Self:
@@ -202,7 +216,7 @@ class Prefetch(DatasetOperator):
     op: Literal["prefetch"] = "prefetch"
     buffer_size: Annotated[
         Annotated[int, Field(strict=True, ge=-1, le=LARGEST), WHOLE],
-        Control("Items ahead", "How far to read ahead; -1 is AUTOTUNE.", more=True),
+        Control("Items ahead", "How far to read ahead; -1 lets TensorFlow choose (AUTOTUNE).", more=True),
     ] = -1
 
     @field_validator("buffer_size")
@@ -238,16 +252,16 @@ class Interleave(DatasetOperator):
 
 
 class Split(FreeSplit, SplitOperator, DatasetOperator):
-    """Trains on take(train), and validates on skip(train) after each epoch. Both read the pipeline above afresh."""
+    """Trains on the first items (take), and validates on the rest (skip). Each part runs the pipeline above anew."""
 
     op: Literal["split"] = "split"
     train: Annotated[
         Count | None,
-        Control("Train on", "How many items are for training; null is all to the end.", initial=10, empty="the rest"),
+        Control("Train on", "How many items are for training. Empty takes all the rest.", initial=10, empty="the rest"),
     ]
     files: Annotated[
         Flag,
-        Control("Split files", "Stand before interleave. Validation reads its files through it too.", more=True),
+        Control("Split files", "Divide whole files. The split then comes before interleave.", more=True),
     ] = False
 
     @model_validator(mode="after")

@@ -12,9 +12,11 @@ class LoaderSettings(Model):
     card_title = "DataLoader"
 
     batch_size: Annotated[
-        Count | None, Control("Batch size", "Rows in a batch; null is no batching.", slider=1024, empty="None")
+        Count | None, Control("Batch size", "Rows in a batch. Empty leaves them unbatched.", slider=1024, empty="None")
     ] = 1
-    num_workers: Annotated[Natural, Control("Workers", "Worker processes of each replica.")] = 0
+    num_workers: Annotated[
+        Natural, Control("Workers", "How many processes load rows for each replica. With 0, it loads them itself.")
+    ] = 0
     drop_last: Annotated[Flag, Control("Drop last", "Throw away a short last batch.", more=True)] = False
     persistent_workers: Annotated[
         Flag, Control("Persistent workers", "Keep the workers, and their state, between epochs.", more=True)

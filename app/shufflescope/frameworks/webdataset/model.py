@@ -32,12 +32,16 @@ class BufferStage(Stage, SeededOperator):
     )
     initial: Annotated[
         Count,
-        Control("Initial", "Drawing starts at so many items, and the buffer then grows by one a draw.", more=True),
+        Control(
+            "Start drawing at", "Drawing starts at so many items, and the buffer then grows by one a draw.", more=True
+        ),
     ] = 100
     seed: Annotated[
         Seed | None, Control("Seed", "Without one, it draws anew each time.", empty="none", unit="seed")
     ] = None
-    seed_per_replica: Annotated[Flag, Control("Seed per replica", "Pass seed + rank.", more=True)] = False
+    seed_per_replica: Annotated[
+        Flag, Control("Seed per replica", "Each replica adds its rank to the seed.", more=True)
+    ] = False
 
     def resized(self, size: int) -> Self:
         """A buffer that starts drawing early hardly gains from its size."""
@@ -66,7 +70,7 @@ class DetShuffle(BufferStage):
 
 
 class SplitByNode(Stage):
-    """Keeps every n-th item from the replica's rank."""
+    """Deals the items out to the replicas in turns."""
 
     traits = Trait.SHARDS
     goes_before = Trait.SHUFFLES | Trait.READS_FILES
@@ -85,7 +89,7 @@ class SplitByNode(Stage):
 
 
 class SplitByWorker(Stage):
-    """Keeps every n-th item from the worker's id."""
+    """Deals the items out to the workers in turns."""
 
     traits = Trait.SHARDS
     goes_before = Trait.SHUFFLES | Trait.READS_FILES
@@ -121,7 +125,9 @@ class Batched(Stage):
 
     op: Literal["batched"] = "batched"
     batchsize: Annotated[Count, Control("Batch size", "Items in a batch.", slider=1024, initial=4)]
-    partial: Annotated[Flag, Control("Partial", "Keep a short last batch.", more=True)] = True
+    partial: Annotated[
+        Flag, Control("Keep a short batch", "Keep the last batch even if it is not full.", more=True)
+    ] = True
 
     @property
     def omits(self) -> str | None:
