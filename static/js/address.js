@@ -1,6 +1,7 @@
 // The address holds the whole state: #s=<the scenario's JSON>, then the view.
 import { post, Refused } from "./api.js";
 import { config, opening } from "./config.js";
+import { migrated } from "./migrate.js";
 import { isEditable, isObject, same } from "./scenario.js";
 import { showNotice } from "./shell/notice.js";
 import { setScenario, state, subscribe } from "./state.js";
@@ -59,7 +60,7 @@ export function savedView(saved) {
   const given = Object.entries(saved).filter(
     ([name, value]) => Object.hasOwn(config.view_fields, name) && value !== null,
   );
-  return viewOf(new Map(given.map(([name, value]) => [linkName(name), asText(value)])));
+  return migrated(viewOf(new Map(given.map(([name, value]) => [linkName(name), asText(value)]))));
 }
 
 /** @param {string} text */
@@ -81,7 +82,7 @@ async function readAddress() {
     if (!isEditable(scenario)) ({ scenario } = await post("ui/read", scenario)); // the server can say what is wrong
     // A typed address such as #present=1 only sets the room up, and leaves the lesson its own view.
     const isSetUp = given.size && [...given.keys()].every((name) => ["present", "embed"].includes(name));
-    const view = { ...(isSetUp ? opening.view : {}), ...viewOf(given) };
+    const view = migrated({ ...(isSetUp ? opening.view : {}), ...viewOf(given) });
     setScenario({ ...scenario, pipeline: scenario.pipeline ?? [] }, "address", view);
   } catch (error) {
     setScenario(state.scenario, "address", {});

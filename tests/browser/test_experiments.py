@@ -23,7 +23,7 @@ def test_training_follows_the_buffer_and_is_asked_for_only_while_its_tab_is_open
     page.on("request", lambda request: asked.append(request.url.rpartition("/")[2]))
     enter(page, "Buffer size", 10)
     assert not {"training", "seeds"} & set(asked)
-    page.locator("#tab-training").click()
+    page.locator("#tab-cost").click()
     answered(page, "training")
     assert curves(page)["This order"][-1] < curves(page)["Worst full shuffle"][-1] - 0.4
     expect(page.locator("#training-method")).to_contain_text("stand-in")

@@ -6,8 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from shufflescope import Scenario
+from shufflescope.figures.view import FORMER_PANES
 from shufflescope.lessons.library import load_library
-from tests.support.page import in_address, middle, operators, pick, press, settle
+from tests.support.page import in_address, middle, open_pane, operators, pick, press, settle
 
 # What each button that a lesson names must bring about.
 AFTER_PRESSING = {
@@ -47,7 +48,7 @@ def do(page, lesson, action):
         case ["use", name]:
             press(page, lesson.source.variants[name].label)
         case ["open", tab]:
-            page.locator(f"#tab-{tab}").click()
+            open_pane(page, FORMER_PANES.get(tab, tab))
         case ["press", *words]:
             press(page, " ".join(words))
             selector, count = AFTER_PRESSING[" ".join(words)]

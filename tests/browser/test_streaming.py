@@ -57,7 +57,7 @@ def test_one_click_mends_shards_that_do_not_divide(visit):
     ],
 )
 def test_step_through_fills_the_buffer_as_the_library_does(client, document, held):
-    frames = client.post("/ui/view", json={"scenario": document, "tab": "steps"}).json()["steps"]["frames"]
+    frames = client.post("/ui/view", json={"scenario": document, "tab": "flow"}).json()["steps"]["frames"]
     assert [len(frame["buffer"]) + 1 for frame in frames if frame["draw"]][:4] == held
 
 

@@ -60,7 +60,7 @@ def test_a_refusal_is_shown_only_with_the_number_that_it_is_about(visit):
     enter(page, "Rows as a number", "abc", "refused")
     expect(page.locator("#notice")).to_be_hidden(timeout=2000)
     with page.expect_response("**/ui/view"):
-        page.locator("#tab-text").click()
+        page.locator("#tab-mixing").click()
     expect(page.locator("#notice")).to_be_hidden()
     page.get_by_label("Rows as a number").press("Escape")
     expect(page.locator("#notice")).to_be_visible()

@@ -7,7 +7,7 @@ from tests.support.scenarios import OPENING, OPENING_EPOCHS, batch, epochs, op, 
 
 
 def steps(client, scenario):
-    return client.post("/ui/view", json={"scenario": scenario, "tab": "steps"}).raise_for_status().json()["steps"]
+    return client.post("/ui/view", json={"scenario": scenario, "tab": "flow"}).raise_for_status().json()["steps"]
 
 
 def ids(answer, frame, station):

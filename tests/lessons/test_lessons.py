@@ -99,7 +99,7 @@ def test_the_lesson_files_of_format_1_open_as_they_did():
 @pytest.mark.parametrize(
     ("line", "slip"),
     [
-        ('view = { tab = "step" }', 'view.tab: There is no tab "step". Did you mean "steps"?'),
+        ('view = { tab = "flwo" }', 'view.tab: There is no tab "flwo". Did you mean "flow"?'),
         ('view = { hide = "data,cod" }', 'view.hide: There is no part "cod". Did you mean "code"?'),
         (
             'claims = ["problems lacks same_order"]',

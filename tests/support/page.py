@@ -27,6 +27,15 @@ def switch_to(page, framework):
     settle(page)
 
 
+def open_pane(page, name):
+    """By its name in a link."""
+    choice = page.locator(f"#panes [data-pane={name}]").first
+    page.locator(f"#{choice.get_attribute('data-tab')}").click()
+    if page.locator(".views").get_attribute("data-tab") != name:
+        choice.click()
+    settle(page)
+
+
 def pick(page, menu, title):
     page.locator(f"#{menu} summary").click()
     page.locator(f"#{menu}").get_by_text(title, exact=True).filter(visible=True).click()

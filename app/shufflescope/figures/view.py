@@ -7,21 +7,50 @@ from pydantic import BaseModel, Field
 
 from ..core.fields import Json
 
-# The tabs of the lower pane, by their names in links. The first is open unless another is asked for.
+
+@dataclass(frozen=True)
+class Pane:
+    """What the lower half of the page can show."""
+
+    name: str  # a link's `tab`
+    label: str
+    picture: str | None = None  # a link's `picture`, where one pane has several
+
+
+# The first pane is open unless another is asked for.
 TABS = {
-    "displacement": "Displacement",
-    "classes": "Classes",
-    "training": "Training",
-    "seeds": "Many seeds",
-    "seen": "Times seen",
-    "measures": "Measures",
-    "steps": "Step through",
-    "compare": "Compare",
-    "sweep": "Sweep",
-    "text": "As text",
+    "Movement": [
+        Pane("displacement", "Order", "positions"),
+        Pane("displacement", "Distance", "displacement"),
+        Pane("displacement", "Histogram", "histogram"),
+        Pane("displacement", "Two epochs", "epochs"),
+        Pane("text", "As text"),
+    ],
+    "Flow": [Pane("flow", "Flow")],
+    "Mixing": [
+        Pane("classes", "Classes"),
+        Pane("seen", "Times seen"),
+        Pane("seeds", "Where rows land"),
+        Pane("measures", "Measures"),
+    ],
+    "Cost": [Pane("training", "Accuracy"), Pane("sweep", "Buffer size")],
+    "Compare": [Pane("compare", "Compare")],
 }
-# What a link or a lesson can hide.
-PARTS = ("toolbar", "data", "pipeline", "training", "code", "findings", "batches", "displacement", "tabs")
+PANES = list(dict.fromkeys(pane.name for panes in TABS.values() for pane in panes))
+# What a link or a lesson can hide, in words.
+PARTS = {
+    "toolbar": "the toolbar",
+    "data": "the data",
+    "pipeline": "the operators",
+    "training": "the training loop",
+    "code": "the code",
+    "findings": "the findings",
+    "batches": "the heatmaps",
+    "displacement": "the displacement",
+    "tabbar": "the row of tabs",
+}
+# Names in stored links and lessons, which static/js/migrate.js turns into those above.
+FORMER_PANES, FORMER_PARTS = {"steps": "flow"}, ["tabs"]
 _Coordinate = Annotated[float, Field(ge=-1e15, le=1e15)]
 
 

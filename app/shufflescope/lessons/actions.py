@@ -9,7 +9,7 @@ from ..analysis.fixes import FixSearch
 from ..core.errors import ScenarioError, quote, suggest
 from ..core.fields import Json, controls_of
 from ..document import Scenario, from_document, to_document
-from ..figures.view import TABS
+from ..figures.view import FORMER_PANES, PANES
 from ..frameworks import framework_of
 
 _FORMS = (
@@ -45,7 +45,7 @@ def carry_out(action: str, run: Diagnosis, variants: Mapping[str, Scenario]) -> 
         case ["use", name]:
             return variants[_one_of(name, list(variants), "variant")]
         case ["open", tab]:
-            _one_of(tab, list(TABS), "tab")
+            _one_of(FORMER_PANES.get(tab, tab), PANES, "tab")
             return scenario
         case ["press", _, *_] | ["point", "at", _]:
             return scenario

@@ -7,16 +7,17 @@ from ..analysis.findings import RULES
 from ..core.errors import Loc, ScenarioError, quote, suggest
 from ..figures.colours import COLOURS
 from ..figures.displacement import PICTURES
-from ..figures.view import PARTS, TABS
+from ..figures.view import FORMER_PANES, FORMER_PARTS, PANES, PARTS
 from .lesson import LessonFile
 
-_VIEW = {"tab": ("tab", list(TABS)), "colour": ("colour", COLOURS), "picture": ("picture", PICTURES)}
+_VIEW = {"tab": ("tab", PANES), "colour": ("colour", COLOURS), "picture": ("picture", PICTURES)}
+_FORMER = {"tab": list(FORMER_PANES), "part": FORMER_PARTS}
 
 
 def _names(source: LessonFile) -> Iterator[tuple[Loc, str, str, Sequence[str]]]:
     """Where a name stands, the name, what it should be, and the names that there are."""
     for field, text in source.view.items():
-        noun, known = _VIEW.get(field, ("part", PARTS))
+        noun, known = _VIEW.get(field, ("part", list(PARTS)))
         yield from ((("view", field), name, noun, known) for name in text.split(",") if name)
     claims: dict[Loc, list[str]] = {("claims",): source.claims}
     claims |= {("now_try", index, "claims"): step.claims for index, step in enumerate(source.now_try)}
@@ -30,5 +31,5 @@ def slips(source: LessonFile) -> list[ScenarioError]:
     return [
         ScenarioError(loc, f"There is no {noun} {quote(name)}. {suggest(name, known)}")
         for loc, name, noun, known in _names(source)
-        if name not in known
+        if name not in known and name not in _FORMER.get(noun, ())
     ]

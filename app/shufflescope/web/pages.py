@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from ..analysis.questions import ANSWER_WORDS, ASKED, Asked
 from ..figures.plot import DARK
-from ..figures.view import PARTS, TABS, VIEW_FIELDS, ViewField
+from ..figures.view import FORMER_PANES, PARTS, TABS, VIEW_FIELDS, ViewField
 from ..files.labels.rows import SEPARATORS
 from ..frameworks import DEFAULT, labels_in_words
 from ..lessons.examples import Example, examples
@@ -45,6 +45,7 @@ class Config(BaseModel):
     embeddable: bool
     palette: Palette
     view_fields: dict[str, ViewField]
+    former_panes: dict[str, str]
     questions: dict[str, Asked]
     answers: dict[str, str]  # in words
     examples: list[Example]
@@ -61,6 +62,7 @@ def _workbench(
         embeddable=request.app.state.settings.frame_ancestors not in ("'self'", "'none'"),
         palette=palette(),
         view_fields=VIEW_FIELDS,
+        former_panes=FORMER_PANES,
         questions=ASKED,
         answers=ANSWER_WORDS,
         examples=examples(),

@@ -6,14 +6,15 @@ import { showLogWords } from "../uploads/log.js";
 import { showBatches } from "./batches.js";
 import { setUpCode, showCode } from "./code.js";
 import { setUpCompare, showCompare } from "./compare.js";
-import { showDisplacement } from "./displacement.js";
+import { setUpFill } from "./fill.js";
 import { setUpFindings, showFindings } from "./findings.js";
 import { followPointer } from "./highlight.js";
 import { setUpManySeeds, showManySeeds } from "./many-seeds.js";
+import { showPlainPanes } from "./plain-panes.js";
 import { setUpQuestions } from "./questions.js";
 import { setUpSteps, showSteps } from "./steps.js";
 import { nameSweep, setUpSweep } from "./sweep.js";
-import { setUpTabs, showTab } from "./tabs.js";
+import { setUpTabs } from "./tabs.js";
 import { showTraining } from "./training.js";
 import { setUpYourCode } from "./your-code.js";
 
@@ -25,6 +26,7 @@ export function setUpViews() {
   followPointer();
   setUpCode();
   setUpTabs();
+  setUpFill();
   setUpYourCode();
   setUpFindings();
   setUpQuestions();
@@ -48,5 +50,5 @@ export async function showViews(answer, about) {
   showSteps(answer.steps);
   showTraining(about, answer.name);
   showManySeeds(about, answer.name);
-  await Promise.all([showBatches(answer), showDisplacement(answer), showTab(answer), showCompare(about.scenario)]);
+  await Promise.all([showBatches(answer), showPlainPanes(answer), showCompare(about.scenario)]);
 }

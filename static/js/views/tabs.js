@@ -1,52 +1,81 @@
-// The tabs of the lower pane. Only the open one is asked for.
+// The tabs of the lower half. Each has one pane or a choice of several, and only the open pane is asked for.
 import { $, $$ } from "../dom.js";
-import { pastedCode } from "../pasted.js";
 import { setView, state, subscribe } from "../state.js";
-import { drawPlot } from "./plot.js";
-import { table } from "./table.js";
 
 const tabs = $$("#tabs [role=tab]");
-const NEED_A_PIPELINE = ["seeds", "compare", "sweep"];
+const choices = $$("#panes button");
+const FIRST = choices[0].dataset.pane;
+const NEED_A_PIPELINE = ["flow", "seeds", "compare", "sweep"];
+/** The choice that each tab was left on. @type {Map<HTMLElement, HTMLElement>} */
+const lastChosen = new Map();
+/** The one that is drawn, which the server chooses unless the view does. */
+let picture = "";
 
-/** A link's `hide` names the first tab by itself, and all the others as "tabs". @param {HTMLElement} tab */
-function isOffered(tab) {
-  const { hide = "", log } = state.view;
-  const name = tab.dataset.tab ?? "";
-  const hidden = hide.split(",").includes(tab === tabs[0] ? name : "tabs");
-  if (name === "code" && !pastedCode()) return false;
-  return !hidden && !(log !== undefined && NEED_A_PIPELINE.includes(name));
+/** @param {string | undefined} pane */
+function isOffered(pane) {
+  const isHidden = pane === FIRST && !!state.view.hide?.split(",").includes(pane ?? "");
+  return !isHidden && !(state.view.log !== undefined && NEED_A_PIPELINE.includes(pane ?? ""));
 }
 
-/** The name of the open tab, which is "none" where a link hides the first and asks for no other. */
+/** @param {HTMLElement} tab */
+const choicesOf = (tab) => choices.filter(({ dataset }) => dataset.tab === tab.id && isOffered(dataset.pane));
+
+/** The name of the open pane, which is "none" where a link hides the first and asks for no other. */
 export function openTab() {
-  const asked = tabs.find((tab) => tab.dataset.tab === state.view.tab);
-  return [asked, tabs[0]].find((tab) => tab && isOffered(tab))?.dataset.tab ?? "none";
+  const asked = choices.find(({ dataset }) => dataset.pane === state.view.tab)?.dataset.pane;
+  return [asked, FIRST].find((pane) => pane && isOffered(pane)) ?? "none";
+}
+
+/** @param {string | undefined} pane @param {View} [more] */
+const open = (pane, more) => setView({ tab: pane === FIRST ? undefined : pane, ...more });
+
+/** @param {HTMLElement} choice */
+function choose({ dataset: { pane, picture: wanted } }) {
+  const batches = state.view.zoom?.batches; // another picture has other axes
+  open(pane, wanted ? { picture: wanted, zoom: batches && { batches } } : {});
+}
+
+/** @param {HTMLElement} tab */
+function openAgain(tab) {
+  const offered = choicesOf(tab);
+  open((offered.find((each) => each === lastChosen.get(tab)) ?? offered[0]).dataset.pane);
+}
+
+function show() {
+  const pane = openTab();
+  const ofPane = choices.filter(({ dataset }) => dataset.pane === pane);
+  const current = ofPane.find(({ dataset }) => dataset.picture === picture) ?? ofPane[0];
+  const openOne = tabs.find(({ id }) => id === current?.dataset.tab);
+  const offered = openOne ? choicesOf(openOne) : [];
+  if (openOne) lastChosen.set(openOne, current);
+  $(".views").dataset.tab = pane;
+  for (const tab of tabs) {
+    Object.assign(tab, { hidden: !choicesOf(tab).length, tabIndex: tab === (openOne ?? tabs[0]) ? 0 : -1 });
+    tab.setAttribute("aria-selected", String(tab === openOne));
+  }
+  for (const choice of choices) {
+    choice.hidden = offered.length < 2 || !offered.includes(choice);
+    choice.setAttribute("aria-pressed", String(choice === current));
+    $(`#panel-${choice.dataset.pane}`).hidden = choice.dataset.pane !== pane;
+  }
+  $("#invite-play").hidden = pane !== FIRST || !isOffered("flow");
+}
+
+/** @param {string} drawn */
+export function showPicture(drawn) {
+  if (drawn === picture) return;
+  picture = drawn;
+  show();
 }
 
 export function setUpTabs() {
+  for (const choice of choices) choice.onclick = () => choose(choice);
   for (const tab of tabs) {
-    tab.onclick = () => setView({ tab: tab === tabs[0] ? undefined : tab.dataset.tab });
+    tab.onclick = () => openAgain(tab);
     tab.onkeydown = (event) => {
-      const [step, offered] = [{ ArrowLeft: -1, ArrowRight: 1 }[event.key], tabs.filter(isOffered)];
+      const [step, offered] = [{ ArrowLeft: -1, ArrowRight: 1 }[event.key], tabs.filter(({ hidden }) => !hidden)];
       if (step) offered.at((offered.indexOf(tab) + step) % offered.length)?.focus();
     };
   }
-  subscribe((change) => {
-    if (change === "live") return;
-    const open = openTab();
-    $(".views").dataset.tab = open;
-    $("#tabs").hidden = !tabs.slice(1).some(isOffered);
-    for (const tab of tabs) {
-      tab.hidden = !isOffered(tab);
-      tab.setAttribute("aria-selected", String(tab.dataset.tab === open));
-      $(`#panel-${tab.dataset.tab}`).hidden = tab.dataset.tab !== open;
-    }
-  });
-}
-
-/** @param {ViewAnswer} answer */
-export function showTab({ plots, name, text, measures }) {
-  if (measures) $("#measures").replaceChildren(table(measures[0], measures.slice(1)));
-  if (text !== null) $("#text").textContent = text;
-  return Promise.all($$("#seen, #classes").map((frame) => plots[frame.id] && drawPlot(frame, plots[frame.id], name)));
+  subscribe((change) => change === "live" || show());
 }

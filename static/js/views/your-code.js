@@ -2,7 +2,7 @@
 import { $, $$, el } from "../dom.js";
 import { pastedCode, verdictOn } from "../pasted.js";
 import { same } from "../scenario.js";
-import { setView, subject, subscribe } from "../state.js";
+import { subject, subscribe } from "../state.js";
 import { problemsOf, verdictOf } from "./verdict.js";
 
 /** @typedef {import("./verdict.js").Spot} Spot */
@@ -50,7 +50,6 @@ function list({ text, answer }) {
 
 /** Opens the tab at a line. @param {Spot} spot */
 export function goTo(spot) {
-  setView({ tab: "code" });
   const [listing, row] = [$("#listing"), $$(`#listing [data-key="${keyOf(spot)}"]`)[0]];
   for (const each of $$("#listing .current")) each.classList.remove("current");
   row?.classList.add("current");
@@ -67,6 +66,7 @@ export function setUpYourCode() {
   subscribe((change) => {
     const pasted = pastedCode();
     if (!pasted || change === "live") return;
+    $("#panel-code").hidden = false;
     if (pasted !== listed) list(pasted);
     listed = pasted;
     const isFixed = pasted.answer.findings.some(({ fix }) => same(fix?.scenario, subject().scenario));
