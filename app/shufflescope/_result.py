@@ -17,6 +17,7 @@ from .core.meter import Meter
 from .core.questions import Verdict
 from .document import Scenario
 from .figures import batches, colours, displacement, notebook
+from .figures.columns import columns_for
 from .figures.view import ZoomWindow
 from .files.link import link
 
@@ -141,18 +142,17 @@ class Result:
         available = colours.colourings(run)
         _one_of("colour", colour, list(available))
         colouring = colours.choose(self._diagnosis.measures, available, colour)
-        epochs = batches.epochs_in_view(run, first_epoch, notebook.SIZE[0])
+        epochs = batches.epochs_in_view(run, first_epoch, notebook.SIZE[0], colouring)
         return notebook.standalone(batches.batches(run, colouring, epochs, notebook.SIZE, ZoomWindow()))
 
     def displacement(self, picture: str | None = None) -> Any:
         """A Plotly figure: "positions", "displacement", "epochs" or "histogram"."""
-        _one_of("picture", picture, [*displacement.PICTURES, "histogram"])
-        measures = self._diagnosis.measures
-        if picture == "histogram":
-            return notebook.standalone(displacement.histogram(measures))
-        return notebook.standalone(
-            displacement.displacement(measures, displacement.choose(measures, picture), ZoomWindow())
-        )
+        _one_of("picture", picture, list(displacement.PICTURES))
+        run, measures = self._diagnosis.run, self._diagnosis.measures
+        by_id = colours.colourings(run)["id"]
+        columns = columns_for(run, batches.epochs_in_view(run, 0, notebook.SIZE[0], by_id), notebook.SIZE[0], by_id)
+        plot = displacement.displacement(measures, displacement.choose(measures, picture), ZoomWindow(), columns)
+        return notebook.standalone(plot)
 
     def link(self, server: str = "http://127.0.0.1:8000") -> str:
         """The address of this scenario in the page."""

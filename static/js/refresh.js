@@ -22,7 +22,7 @@ let shown;
 
 const update = newestOnly(async () => {
   clearTimeout(retry);
-  const [about, view] = [subject(), { ...viewThat("drawn"), tab: openTab(), size: figureSize($("#batches")) }];
+  const [about, view] = [subject(), { ...viewThat("drawn"), tab: openTab(), size: sizeOfPlots() }];
   const seen = changes;
   let outcome = "ready";
   const slow = setTimeout(() => document.body.classList.add("waiting"), SLOW_MS);
@@ -46,6 +46,12 @@ const update = newestOnly(async () => {
   }
   dispatchEvent(new CustomEvent("refreshed", { detail: outcome }));
 });
+
+/** That of the heatmaps, or of the displacement where it stands in for them. */
+function sizeOfPlots() {
+  const own = figureSize($("#batches"));
+  return own[0] && !$$("#displacement.filled").length ? own : figureSize($("#displacement"));
+}
 
 export function refresh() {
   changes++;

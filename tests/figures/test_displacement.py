@@ -1,4 +1,4 @@
-"""A slider moves the rows, and never the axes."""
+"""Displacement: a slider moves the rows and not the axes, and no picture shows a shape that the data lacks."""
 
 import numpy as np
 import pytest
@@ -29,27 +29,49 @@ def test_the_axes_are_the_same_for_every_buffer(client, pipeline, size, picture)
     assert axes(1) == axes(10) == axes(size) == axes(2 * size)
 
 
-def test_buffers_of_10_and_100_look_different_among_many_rows(client):
-    def width(buffer):
-        histogram = figures(client, tf(100_000, shuffle(buffer), epochs=1))["histogram"]
-        bars = histogram["data"][0]
-        return np.ptp(unpack(bars["x"])[unpack(bars["y"]) > 0]) / np.ptp(histogram["layout"]["xaxis"]["range"])
+def histogram(client, scenario):
+    bars = figures(client, scenario, picture="histogram")["displacement"]["data"][0]
+    return unpack(bars["x"]), unpack(bars["y"]) / 100, bars
 
-    assert width(100) > width(10) + 0.15
+
+def test_a_full_shuffles_histogram_is_the_triangle_that_it_must_be(client):
+    rows = 200_000
+    middles, shares, _ = histogram(client, tf(rows, shuffle(rows), epochs=1))
+    (width,) = set(np.diff(middles))
+    assert shares == pytest.approx(np.maximum(rows - abs(middles), 0) / rows**2 * width, abs=0.0012)
+
+
+def test_a_buffers_histogram_falls_off_from_its_one_peak(client):
+    middles, shares, _ = histogram(client, tf(10**6, shuffle(1000), epochs=1))
+    width = middles[1] - middles[0]
+    whole = (middles > -1000 + width) & (middles < 4000)
+    assert shares[whole] == pytest.approx(width / 1000 * np.exp(-(middles[whole] + 1000) / 1000), rel=0.1)
 
 
 def test_each_bar_counts_the_rows_that_it_names(client):
     scenario = tf(3000, shuffle(300), epochs=1)
     moved = np.arange(3000) - epochs(scenario)[0]
-    bars = figures(client, scenario)["histogram"]["data"][0]
+    *_, bars = histogram(client, scenario)
     assert sum(bars["customdata"]) == 3000
     for text, count in zip(bars["hovertext"], bars["customdata"], strict=True):
         ends = [int(each.replace(",", "")) for each in text.split(" to ")]
         assert ((moved >= ends[0]) & (moved <= ends[-1])).sum() == count
 
 
-def test_identical_epochs_are_drawn_ever_smaller(client):
-    frozen = tf(16, shuffle(16, reshuffle_each_iteration=False), batch(4))
-    first, second, third = (trace for trace in figures(client, frozen)["displacement"]["data"] if "marker" in trace)
-    assert first["x"] == second["x"] == third["x"]
-    assert first["marker"]["size"] > second["marker"]["size"] + 3 > third["marker"]["size"] + 6
+def test_on_the_stretched_axis_a_full_shuffle_is_not_densest_far_out(client):
+    density = figures(client, tf(10**6, shuffle(10**6), epochs=1), picture="displacement")["displacement"]["data"][-1]
+    levels, counts = (unpack(density[name])[:, 60] for name in ("z", "customdata"))
+    wide = counts > 30
+    assert counts[wide].max() > 20 * counts[wide].min()
+    assert np.ptp(levels[wide][2:-2]) < 40  # of 255: in the middle of an epoch, all distances are equally likely
+
+
+@pytest.mark.parametrize("pipeline", PIPELINES)
+def test_each_epoch_stands_under_its_heatmap_and_the_axis_ends_at_the_last_row(client, pipeline):
+    drawn = figures(client, tf(13, *pipeline(13)))
+    above, below = (drawn[name]["layout"] for name in ("batches", "displacement"))
+    for name in ("xaxis", "xaxis2", "xaxis3"):
+        assert above[name]["domain"] == below[name]["domain"]
+        assert below[name]["range"][1] < 17
+    assert [above["margin"][side] for side in "lr"] == [below["margin"][side] for side in "lr"]
+    assert below["yaxis"]["range"][1] < 13

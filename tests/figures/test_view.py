@@ -6,6 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
+from shufflescope.figures.marks import NEW_PASS, PROBLEM
 from tests.support.page import lines_of, unpack
 from tests.support.scenarios import (
     OPENING,
@@ -44,13 +45,13 @@ def test_heatmaps_hold_the_batches_and_mark_the_short_ones(view):
     plot = view(OPENING)["plots"]["batches"]
     assert lines_of(plot["figure"]["data"]) == OPENING_EPOCHS
     assert marks(plot, "Short batch")[:3] == [("x", 2, 4), ("x", 3, 4), ("x", 4, 4)]
-    assert marks(plot, "New pass") == [("x2", 1, 1), ("x3", 1, 1)]
+    assert marks(plot, NEW_PASS) == [("x2", 1, 1), ("x3", 1, 1)]
 
 
 def test_a_problem_marks_its_rows_and_a_note_does_not(view):
-    marked = marks(view(OPENING)["plots"]["batches"], "Rows of the problem")
+    marked = marks(view(OPENING)["plots"]["batches"], PROBLEM)
     assert [(axis, x, round(y)) for axis, x, y in marked] == [("x", 1, 4), ("x2", 1, 4), ("x3", 1, 4)]
-    assert not marks(view(tf(14, shuffle(14), batch(4)))["plots"]["batches"], "Rows of the problem")
+    assert not marks(view(tf(14, shuffle(14), batch(4)))["plots"]["batches"], PROBLEM)
 
 
 def test_a_row_twice_in_a_batch_is_ringed_and_passes_get_the_colour(view):
@@ -70,7 +71,7 @@ def test_large_data_shows_real_rows_and_says_that_they_are_sampled(view):
     places = [int(edge) for edge in heatmap["x"][:-1]]
     whole = epochs(LARGE)[0][:: heatmap["dy"]]
     assert lines_of([heatmap]) == [[[line[place] for place in places if place < len(line)] for line in whole]]
-    assert f"1 in {heatmap['dy']} steps" in plot["reduced"]
+    assert f"1 in {heatmap['dy']} batches" in plot["reduced"]
 
 
 def test_zooming_gives_full_detail(view):
@@ -82,8 +83,8 @@ def test_zooming_gives_full_detail(view):
 @pytest.mark.parametrize("picture", ["positions", "displacement", "epochs"])
 def test_a_density_counts_every_row(view, picture):
     plots = view(LARGE, picture=picture)["plots"]
-    assert unpack(plots["displacement"]["figure"]["data"][-1]["z"]).sum() == 200_000 * (1 if picture == "epochs" else 3)
-    assert unpack(plots["histogram"]["figure"]["data"][0]["customdata"]).sum() == 600_000
+    counted = [unpack(each["customdata"]).sum() for each in plots["displacement"]["figure"]["data"] if "z" in each]
+    assert counted == [200_000] * (1 if picture == "epochs" else 3)
 
 
 @pytest.mark.parametrize(("scenario", "apart"), [(tf(THIRTEEN, shuffle(13), repeat(), batch(4)), 1), (REPEAT_FIRST, 3)])
@@ -130,7 +131,7 @@ SHAPES = [
 
 
 @pytest.mark.parametrize("scenario", SHAPES)
-@pytest.mark.parametrize("tab", ["seen", "classes", "text"])
+@pytest.mark.parametrize("tab", ["displacement", "seen", "classes", "text"])
 def test_any_shape_gives_valid_figures_within_250_kb(view, scenario, tab):
     answer = view(scenario, tab=tab, size=[1800, 500], epoch=2)
     assert len(json.dumps(answer, separators=(",", ":"))) <= 250_000

@@ -18,8 +18,9 @@ class Moves:
     displacement: Ints
 
     @property
-    def delivered(self) -> Ints:
-        return np.arange(self.start, self.start + len(self.rows))
+    def places(self) -> Ints:
+        """In the epoch, from 1."""
+        return np.arange(1, len(self.rows) + 1)
 
 
 def moves(run: Run) -> list[Moves]:

@@ -14,39 +14,40 @@ from ..core.run import Run, Stream
 from ..core.words import count
 from . import marks
 from .colours import Colouring
+from .columns import columns_for, suffix_of
 from .grid import Grid, plan
-from .lanes import place_axis, worker_tags
-from .plot import INK, Plot, axis, figure, key_of, note, of_rows, pack, zoomable
+from .lanes import place_axis, place_title, worker_tags
+from .plot import Plot, axis, figure, key_of, of_rows, pack, zoomable
 from .view import ZoomWindow
 
 TITLE = "What is in each batch?"
-_MARGIN = {"l": 52, "r": 44, "t": 22, "b": 38}
-_DIGIT = 0.62  # its width, as a share of the font's size
+_HEADING = 20  # pixels
+_DIGIT = 0.64  # its width, as a share of the font's size
 _LEAST_FONT = 11  # for the ids of a small example
 _FEW_STEPS = 12
-_GAP = 14  # pixels between epochs
 _MAX_MARKS = 150  # of one kind, in one epoch
 _MAX_TEXTS = 600
 
 
-def epochs_in_view(run: Run, first: int, width: int) -> range:
+def epochs_in_view(run: Run, first: int, width: int, colouring: Colouring) -> range:
     """Fewer than usual, if that leaves room for the ids of a small example."""
     total, lanes = len(run.streams[0].epochs), len(run.streams)
     shown = 3 if width < 700 or lanes > 1 else 4 if width < 900 else 6
     if width < 700 and lanes > 1:
         shown = 1
     data = run.storage.data
-    columns = sum(_lane_widths(run, range(1))) + lanes - 1
-    pixels = columns * (4 + _DIGIT * _LEAST_FONT * len(str(data.start + data.size - 1))) + _gap(run)
-    with_ids = int((width - _MARGIN["l"] - _MARGIN["r"] + _gap(run)) // pixels)
+    cells, room = sum(_lane_widths(run, range(1))) + lanes - 1, columns_for(run, range(1), width, colouring)
+    pixels = cells * _width_of_id(len(str(data.start + data.size - 1)), _LEAST_FONT) + room.gap
+    with_ids = int((room.inner + room.gap) // pixels)
     if with_ids > 0 and run.streams[0].epochs[0].steps <= _FEW_STEPS:
         shown = min(with_ids, max(shown, 3))
     first = max(0, min(first, total - shown))
     return range(first, min(first + shown, total))
 
 
-def _gap(run: Run) -> int:
-    return _GAP * (3 if len(run.streams) > 1 else 1)
+def _width_of_id(digits: int, font: int) -> float:
+    """With room beside it. The longer the ids, the more it takes to see where one ends."""
+    return 4 + _DIGIT * font * (digits + (digits > 2))
 
 
 def batches(
@@ -72,18 +73,16 @@ def batches(
     if not steps:
         return Plot(TITLE, how, "The pipeline delivers nothing here.")
 
-    inner = max(size[0] - _MARGIN["l"] - _MARGIN["r"], 120)
-    gap = _gap(run)
-    panel = (inner - gap * (len(epochs) - 1)) / len(epochs)
-    pixels = (panel, max(size[1] - _MARGIN["t"] - _MARGIN["b"], 40))
+    columns = columns_for(run, epochs, size[0], colouring)
+    margin = columns.margin(top=_HEADING)
+    pixels = (columns.each, max(size[1] - margin["t"] - margin["b"], 40))
     grid = plan(_lane_widths(run, epochs), steps, len(epochs) * among, pixels, window, shown[0].workers is not None)
 
     traces: list[Json] = []
-    layout: Json = {"annotations": []}
+    layout: Json = {"annotations": columns.headings()}
     thinned = False
     for place, index in enumerate(epochs):
-        suffix, left = str(place + 1 if place else ""), place * (panel + gap) / inner
-        domain = [left, min(1, left + panel / inner)]
+        suffix = suffix_of(place)
         colours, ids = _cells(run, index, grid, colouring)
         rows, filled = ids - run.storage.data.start, ~np.isnan(colours)
         marked = {code: concerns(index, rows) & filled for code, concerns in (findings or {}).items()}
@@ -98,17 +97,16 @@ def batches(
         ]
         own += [worker_tags(run, index, grid)] if grid.tagged else []
         traces += [trace | {"xaxis": f"x{suffix}"} for trace in own]
-        layout[f"xaxis{suffix}"] = place_axis(run, grid, domain, titled=place == len(epochs) // 2)
-        heading = note(f"Epoch {index + 1}", sum(domain) / 2, 1, xanchor="center", yanchor="bottom")
-        layout["annotations"].append(heading | {"font": {"color": INK, "size": 12, "weight": 600}})
+        layout[f"xaxis{suffix}"] = place_axis(run, grid, columns.domain(place))
     layout["yaxis"] = axis(unit.capitalize(), (grid.y[1] + 0.5, grid.y[0] - 0.5), showgrid=False)
     in_view = [(first - 0.5, last + 0.5) for first, last in (grid.x, grid.y)]
     layout["meta"] = zoomable(in_view, [(0.5, grid.columns + 0.5), (0.5, steps + 0.5)])
-    drawn = figure(traces, **layout, coloraxis=colouring.axis(), margin=_MARGIN)
-    reduced = _reduced(grid, thinned)
+    drawn = figure(traces, **layout, coloraxis=colouring.axis(), margin=margin)
+    reduced = _reduced(grid, thinned, bool(run.intent.batch_rows))
     has_ids = any("texttemplate" in trace for trace in traces)
     hint = "" if has_ids else f"Drag a box to see {'every row' if grid.sampled else 'the ids'}."
-    return Plot(TITLE, how, _summary(run, epochs), drawn, reduced, key_of(traces), hint, sketchable=True)
+    across = place_title(run, grid)
+    return Plot(TITLE, how, _summary(run, epochs), drawn, reduced, key_of(traces), hint, across, sketchable=True)
 
 
 def _lane_widths(run: Run, epochs: range) -> list[int]:
@@ -160,7 +158,10 @@ def _heatmap(
     )
 
     digits = max(len(str(ids.max())), len(str(ids.min())))
-    font = min(17, int(grid.cell[1] - 2), int((grid.cell[0] - 4) / (_DIGIT * digits)))
+    fitting = (
+        size for size in range(min(17, int(grid.cell[1] - 2)), 0, -1) if _width_of_id(digits, size) <= grid.cell[0]
+    )
+    font = next(fitting, 0)
     if font >= 9 and not grid.sampled and colours.size * epochs <= _MAX_TEXTS:
         trace["text"] = np.where(np.isnan(colours), "", ids.astype(str)).tolist()
         trace |= {"texttemplate": "%{text}", "textfont": {"size": font}}
@@ -198,8 +199,12 @@ def _marker_trace(kind: str, points: marks.Points, grid: Grid) -> Json:
     return trace | {"x": x, "y": y, "marker": marks.style(kind, grid)}
 
 
-def _reduced(grid: Grid, thinned: bool) -> str:
-    strides = [(grid.step_stride, "steps"), (grid.place_stride, "places"), (grid.lane_stride, "lanes")]
+def _reduced(grid: Grid, thinned: bool, batched: bool) -> str:
+    strides = [
+        (grid.step_stride, "batches" if batched else "steps"),
+        (grid.place_stride, "places"),
+        (grid.lane_stride, "lanes"),
+    ]
     parts = [f"1 in {stride:,} {noun}" for stride, noun in strides if stride > 1] + ["some of the markers"] * thinned
     return f"Sampled: {', '.join(parts)}." if parts else ""
 
@@ -209,6 +214,7 @@ def _summary(run: Run, epochs: range) -> str:
     for index in epochs:
         epoch = run.merged[index]
         first = " ".join(map(str, epoch.rows[:8] + run.storage.data.start))
-        sizes = f"{count(epoch.steps, 'step')} and {count(len(epoch.rows), 'row')}"
+        steps = count(epoch.steps, "batch", "batches") if run.intent.batch_rows else count(epoch.steps, "step")
+        sizes = f"{steps} and {count(len(epoch.rows), 'row')}"
         sentences.append(f"Epoch {index + 1} has {sizes}{', beginning with ' if first else ''}{first}.")
     return " ".join(sentences)

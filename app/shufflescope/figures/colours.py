@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from html import unescape
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from ..core.run import Epoch, Run
 from .plot import CATEGORIES, VIRIDIS, as_text
 
 COLOURS = ("id", "class", "pass", "file", "worker")
+_TICK = 10  # characters of a name on the colour bar
 
 
 @dataclass(frozen=True)
@@ -29,16 +31,26 @@ class Colouring:
     def text(self, value: int, most: int = 30) -> str:
         return as_text(self.label(value), most) if self.label else f"{value:,}"
 
+    @property
+    def _ticks(self) -> list[int]:
+        if self._categorical:
+            return list(range(self.first, self.last + 1))
+        return sorted({self.first + (self.last - self.first) * part // 4 for part in range(5)})
+
+    @property
+    def longest_tick(self) -> int:
+        """In characters."""
+        return max(len(unescape(self.text(tick, _TICK))) for tick in self._ticks)
+
     def axis(self) -> Json:
         """A Plotly coloraxis."""
         count = self.last - self.first + 1
         if self._categorical:
             scale = [[(index + edge) / count, CATEGORIES[index]] for index in range(count) for edge in (0, 1)]
-            ticks = list(range(self.first, self.last + 1))
         else:
             scale = [[index / (len(VIRIDIS) - 1), colour] for index, colour in enumerate(VIRIDIS)]
-            ticks = sorted({self.first + (count - 1) * part // 4 for part in range(5)})
-        texts = [self.text(tick, 10) for tick in ticks]
+        ticks = self._ticks
+        texts = [self.text(tick, _TICK) for tick in ticks]
         bar = {"thickness": 10, "outlinewidth": 0, "x": 1, "xpad": 8, "ypad": 0, "tickvals": ticks, "ticktext": texts}
         return {"cmin": self.first - 0.5, "cmax": self.last + 0.5, "colorscale": scale, "colorbar": bar}
 

@@ -1,27 +1,24 @@
-"""How rows move: three pictures, and the histogram.
+"""How rows move, with each epoch under its own heatmap. The axes follow the data, so no buffer's slider moves them."""
 
-The page gives each an extent, so that its axes hold still. Without one, as in a notebook, they fit the rows.
-"""
-
-from itertools import pairwise
+from dataclasses import replace
 
 import numpy as np
 
 from ..analysis.measures import Measures
+from ..analysis.positions import Moves
 from ..core.fields import Json
-from ..core.words import amount, count
-from .cloud import MAX_POINTS, Cloud, Points, cloud, fitted
-from .extent import Extent
-from .plot import ACCENT, ALERT, MUTED, Plot, axis, figure, key_of, pack
+from .cloud import MAX_POINTS, Cloud, Points, cloud
+from .columns import Columns, suffix_of
+from .histogram import histogram, summary
+from .plot import ALERT, MUTED, KeyEntry, Plot, figure, pack
 from .ruler import Ruler
 from .view import ZoomWindow
 
-PICTURES = ("positions", "displacement", "epochs")
+PICTURES = ("positions", "displacement", "histogram", "epochs")
 _TITLE = "How far do rows move?"
-_NOTHING = "The pipeline delivers nothing."
-_BOUND = " The buffer lets none below the dashes."
-_MAX_BARS = 41
-_SHARES, _SHARE_KNEE = (0, 0.03, 0.1, 0.3, 1), 0.03  # the histogram's y axis is logarithmic above this share
+_UNMOVED, _BOUND = "Not moved", "As early as the buffer allows"
+_LINE_POINTS = 300
+_MAX_LINES = 4  # of an epoch, one for each replica
 
 
 def choose(measures: Measures, wanted: str | None) -> str:
@@ -32,36 +29,63 @@ def choose(measures: Measures, wanted: str | None) -> str:
     return "positions" if rows <= MAX_POINTS else "displacement"
 
 
-def displacement(measures: Measures, picture: str, window: ZoomWindow, extent: Extent | None = None) -> Plot:
+def displacement(measures: Measures, picture: str, window: ZoomWindow, columns: Columns) -> Plot:
     if picture == "epochs":
-        return _epochs(measures, window)
-    if measures.displacement_range is None:
-        return Plot(_TITLE, "", _NOTHING)
-    return (_positions if picture == "positions" else _offsets)(measures, window, extent)
+        return _epochs(measures, window, columns)
+    if picture == "histogram":
+        return histogram(measures)
+    shown = [[each for each in measures.moves if each.epoch == index] for index in columns.epochs]
+    if not (longest := max(len(each.rows) for own in shown for each in own)):
+        return Plot(_TITLE, "", "The pipeline delivers nothing here.")
+    return (_positions if picture == "positions" else _distances)(measures, shown, Ruler(1, longest), window, columns)
 
 
-def _positions(measures: Measures, window: ZoomWindow, extent: Extent | None) -> Plot:
-    parts = [Points(m.epoch, m.rows, (at := m.delivered + 1) - m.displacement, at) for m in measures.moves]
-    whole = (Ruler(1, extent.original), Ruler(1, extent.delivered)) if extent else fitted(parts)
-    drawn = cloud(parts, measures.run.storage.data.start, whole, window, "from {x:,} to {y:,}", _overlap(measures))
-    bound = measures.run.intent.early_bound or 0
-    lines = [_line(drawn, 1, 0)] + [_line(drawn, 1, -bound, ALERT)] * _has_bound(measures)
-    how = "On the diagonal, a row kept its place." + _BOUND * _has_bound(measures)
-    across = "Original position" + _where(measures)
-    return _plot(_TITLE, how, _summary(measures), drawn, lines, across, "Delivered position")
+def _positions(measures: Measures, shown: list[list[Moves]], x: Ruler, window: ZoomWindow, columns: Columns) -> Plot:
+    data, bound = measures.run.storage.data, _bound(measures)
+    parts = [[Points(m.epoch, m.rows, m.places, m.rows + data.start) for m in own] for own in shown]
+    drawn = cloud(parts, data.start, (x, Ruler(data.start, data.start + data.size - 1)), window, "at place %{x:,d}")
+    lines: list[list[Json]] = []
+    for own in shown:
+        unmoved = [_unmoved(measures, each) for each in own if len(each.rows) and len(own) <= _MAX_LINES]
+        lines.append([_line(_UNMOVED, places, ids) for places, ids in unmoved])
+        if bound is not None and len(unmoved) == 1 and not np.isnan(unmoved[0][1]).any():  # a single pass
+            lines[-1].append(_line(_BOUND, unmoved[0][0] - bound, unmoved[0][1]))
+    how = "Each dot is a row. Left of the line it came early, right of it late."
+    return _plot(_TITLE, how, summary(measures), drawn, lines, columns, _across(measures), "Id of the row")
 
 
-def _offsets(measures: Measures, window: ZoomWindow, extent: Extent | None) -> Plot:
-    parts = [Points(m.epoch, m.rows, m.delivered + 1, m.displacement) for m in measures.moves]
-    whole = (Ruler(1, extent.delivered), Ruler.around_zero(extent.displacement)) if extent else fitted(parts)
-    drawn = cloud(parts, measures.run.storage.data.start, whole, window, "at {x:,}, moved {y:+,}", _overlap(measures))
-    bound = measures.run.intent.early_bound or 0
-    lines = [_line(drawn, 0, 0)] + [_line(drawn, 0, -bound, ALERT)] * _has_bound(measures)
-    how = "Above 0 a row came late, below it early." + _BOUND * _has_bound(measures)
-    return _plot(_TITLE, how, _summary(measures), drawn, lines, "Delivered position" + _where(measures), "Displacement")
+def _unmoved(measures: Measures, moves: Moves) -> tuple[np.ndarray, np.ndarray]:
+    """The places and ids of an epoch's rows, had nothing moved them. The line breaks where the ids start over."""
+    some = slice(None, None, -(-len(moves.rows) // _LINE_POINTS))
+    places, rows = moves.places[some] - moves.displacement[some], moves.rows[some]
+    order = np.argsort(places)
+    places, ids = places[order].astype(float), rows[order].astype(float) + measures.run.storage.data.start
+    breaks = np.flatnonzero(np.diff(ids) <= 0) + 1
+    return np.insert(places, breaks, np.nan), np.insert(ids, breaks, np.nan)
 
 
-def _epochs(measures: Measures, window: ZoomWindow) -> Plot:
+def _distances(measures: Measures, shown: list[list[Moves]], x: Ruler, window: ZoomWindow, columns: Columns) -> Plot:
+    parts = [[Points(m.epoch, m.rows, m.places, m.displacement) for m in own] for own in shown]
+    whole = (x, Ruler.around_zero(_reach(measures)))
+    drawn = cloud(parts, measures.run.storage.data.start, whole, window, "at place %{x:,d}, moved %{y:+,d}")
+    levels = {_UNMOVED: 0} | ({} if (bound := _bound(measures)) is None else {_BOUND: -bound})
+    lines = [_line(name, np.array(drawn.x.span), drawn.y.at([level] * 2)) for name, level in levels.items()]
+    how, up = "Above 0 a row came late, below it early.", "Places moved" + ", log scale" * drawn.y.stretched
+    return _plot(_TITLE, how, summary(measures), drawn, [lines] * len(shown), columns, _across(measures), up)
+
+
+def _reach(measures: Measures) -> int:
+    """The farthest that a row can move, either way."""
+    run = measures.run
+    reach = -(-run.storage.size // (len(run.train) if run.intent.shards else 1))
+    if any(buffer.spans_passes for buffer in run.intent.buffers):  # its slider ends at two passes
+        reach = max(2 * reach, *(each.start + len(each.rows) for each in measures.moves))
+    while reach < max(map(abs, measures.displacement_range or (0,))):
+        reach *= 2
+    return reach
+
+
+def _epochs(measures: Measures, window: ZoomWindow, columns: Columns) -> Plot:
     title, how = "Does the order change?", "A line is a frozen order; an even cloud is a fresh one."
     if measures.last_two_epochs is None or measures.epoch_correlation is None:
         return Plot(title, how, "This needs two epochs that have rows in common.")
@@ -69,65 +93,41 @@ def _epochs(measures: Measures, window: ZoomWindow) -> Plot:
     last = len(measures.run.merged)
     x, y = (Ruler(1, len(epoch.rows)) for epoch in measures.run.merged[-2:])
     points = Points(last - 1, rows, before + 1, after + 1)
-    drawn = cloud([points], measures.run.storage.data.start, (x, y), window, "at {x:,}, then at {y:,}")
-    summary = f"The orders of the last two epochs have a rank correlation of {measures.epoch_correlation:.2f}."
-    return _plot(title, how, summary, drawn, [], f"Position in epoch {last - 1}", f"Position in epoch {last}")
+    drawn = cloud([[points]], measures.run.storage.data.start, (x, y), window, "at %{x:,d}, then at %{y:,d}")
+    said = f"The orders of the last two epochs have a rank correlation of {measures.epoch_correlation:.2f}."
+    one = replace(columns, epochs=range(1))
+    return _plot(title, how, said, drawn, [[]], one, f"Place in epoch {last - 1}", f"Place in epoch {last}")
 
 
-def _overlap(measures: Measures) -> bool:
-    """Whether positions start over in each epoch."""
-    return len(measures.run.train[0].iterators) > 1
+def _bound(measures: Measures) -> int | None:
+    """How many places early the buffers let a row come, if that holds any back."""
+    bound = measures.run.intent.early_bound
+    return bound if measures.run.intent.buffers and bound is not None and bound < _reach(measures) - 1 else None
 
 
-def _has_bound(measures: Measures) -> bool:
-    """Whether there is a buffer that holds rows back. One that is larger than the data has its line off the plot."""
-    return measures.run.intent.early_bound is not None and bool(measures.run.intent.buffers)
+def _across(measures: Measures) -> str:
+    return "Place in the epoch" + ", on its replica" * (len(measures.run.train) > 1)
 
 
-def _where(measures: Measures) -> str:
-    return " in its replica" * (len(measures.run.train) > 1)
+def _line(name: str, x: np.ndarray, y: np.ndarray) -> Json:
+    style = {"color": ALERT, "width": 1.5, "dash": "dash"} if name == _BOUND else {"color": MUTED, "width": 1}
+    return {"type": "scatter", "mode": "lines", "name": name, "hoverinfo": "skip", "line": style} | {
+        "x": pack(x),
+        "y": pack(y),
+    }
 
 
-def _line(drawn: Cloud, slope: int, offset: int, colour: str = MUTED) -> Json:
-    is_bound = colour == ALERT
-    trace = {"type": "scatter", "mode": "lines", "name": "bound" if is_bound else "unmoved", "hoverinfo": "skip"}
-    style = {"color": colour, "width": 1.5 if is_bound else 1, "dash": "dash" if is_bound else "solid"}
-    y = drawn.y.at([slope * x + offset for x in drawn.x.span])
-    return trace | {"x": list(drawn.x.span), "y": y.tolist(), "line": style}
-
-
-def _plot(title: str, how: str, summary: str, drawn: Cloud, lines: list[Json], x: str, y: str) -> Plot:
-    plotted = figure([*lines, *drawn.traces], xaxis=drawn.x.axis(x), yaxis=drawn.y.axis(y), meta=drawn.meta)
+def _plot(
+    title: str, how: str, said: str, drawn: Cloud, lines: list[list[Json]], columns: Columns, across: str, up: str
+) -> Plot:
+    traces: list[Json] = []
+    layout: Json = {"yaxis": drawn.y.axis(up), "meta": drawn.meta, "margin": columns.margin(top=6)}
+    for place, (under, rows) in enumerate(zip(lines, drawn.traces, strict=True)):
+        traces += [trace | {"xaxis": f"x{suffix_of(place)}"} for trace in [*under, rows]]
+        layout[f"xaxis{suffix_of(place)}"] = drawn.x.axis("", domain=columns.domain(place), anchor="y")
+    if len(lines) > 1:  # the page leaves these out, since the heatmaps above have them
+        layout["annotations"] = columns.headings()
+    named = {trace["name"]: trace["line"] for trace in traces if "line" in trace}
+    key = [KeyEntry(name, "line-ew-open", line["color"]) for name, line in named.items()]
     hint = "Drag a box to zoom." * bool(drawn.reduced)
-    return Plot(title, how, summary, plotted, drawn.reduced, key_of(drawn.traces), hint, sketchable=True)
-
-
-def _summary(measures: Measures) -> str:
-    low, high = measures.displacement_range or (0, 0)
-    moved = f"A row moves {amount(measures.mean_displacement or 0)} places on average"
-    return f"{moved}, at most {count(max(0, -low), 'place')} early and {max(0, high):,} late."
-
-
-def histogram(measures: Measures, extent: Extent | None = None) -> Plot:
-    title = "How many move how far?"
-    if measures.displacement_range is None:
-        return Plot(title, "", _NOTHING)
-    low, high = measures.displacement_range
-    ruler = Ruler.around_zero(extent.displacement) if extent else Ruler(min(low, -2), max(high, 2))
-    starts = ruler.starts(_MAX_BARS)
-    of_each = sum(np.bincount(each.displacement - low, minlength=high - low + 1) for each in measures.moves)
-    counts = np.diff(np.concatenate([[0], np.cumsum(of_each)])[starts.clip(low, high + 1) - low])
-    edges = ruler.at(starts - 0.5)
-    moved = [f"{a:+,}" + f" to {b - 1:+,}" * (b - a > 1) for a, b in pairwise(starts.tolist())]
-    bars = {"type": "bar", "x": pack((edges[1:] + edges[:-1]) / 2), "width": pack(np.diff(edges) * 0.86)}
-    bars |= {"y": pack(counts), "customdata": pack(counts), "hovertext": moved, "marker": {"color": ACCENT}}
-    bars["hovertemplate"] = "%{customdata:,d} rows moved %{hovertext}<extra></extra>"
-    up = axis("Rows", (0, int(counts.max()) * 1.05), fixedrange=True)
-    if extent:
-        ticks = np.arcsinh(np.divide(_SHARES, _SHARE_KNEE)).tolist()
-        bars["y"] = pack(np.arcsinh(counts / counts.sum() / _SHARE_KNEE).round(3))
-        up = axis("Share of rows", range=[0, ticks[-1] * 1.02], fixedrange=True, tickvals=ticks)
-        up["ticktext"] = [f"{share:.0%}" for share in _SHARES]
-    across = ruler.axis("Displacement" + ", on a log scale" * ruler.stretched, fixedrange=True, showgrid=False)
-    how = f"Left is early, right is late. The mean distance is {amount(measures.mean_displacement or 0)}."
-    return Plot(title, how, _summary(measures), figure([bars], xaxis=across, yaxis=up), sketchable=True)
+    return Plot(title, how, said, figure(traces, **layout), drawn.reduced, key, hint, across, sketchable=True)

@@ -10,16 +10,18 @@ from .plot import axis
 _NUMBER_PIXELS = 45
 
 
-def place_axis(run: Run, grid: Grid, domain: list[float], titled: bool) -> Json:
+def place_title(run: Run, grid: Grid) -> str:
+    return ("Place in the batch" if run.intent.batch_rows else "One row a step") + " (w: the worker)" * grid.tagged
+
+
+def place_axis(run: Run, grid: Grid, domain: list[float]) -> Json:
     span = (grid.x[0] - 0.5, grid.x[1] + 0.5 + grid.tagged * TAG_PIXELS[0] / grid.cell[0])
-    title = "Place in the batch" if run.intent.batch_rows else "One row a step"
-    title += " (w: the worker)" * grid.tagged
     options: Json = {"domain": domain, "anchor": "y", "showgrid": False, "tickangle": 0}
     if len(run.streams) > 1 or grid.tagged:
         is_whole = len(run.streams) > 1 and grid.x == (1, grid.columns)
         ticks = _lane_ticks(run, grid) if is_whole else _place_ticks(run, grid)
         options |= {"tickmode": "array", "tickvals": list(ticks), "ticktext": list(ticks.values())}
-    return axis(title if titled else "", span, **options)
+    return axis("", span, **options)
 
 
 def _lane_ticks(run: Run, grid: Grid) -> dict[float, str]:

@@ -16,8 +16,8 @@ from .grid import Grid
 from .plot import ALERT, INK, PAPER
 
 Points = tuple[NDArray[Any], NDArray[Any]]  # places and steps, both from 0
-SHORT, TWICE, NEW_PASS = "Short batch", "Twice in a batch", "New pass"
-PROBLEM, PARTING = "Rows of the problem", "First difference"
+SHORT, TWICE, NEW_PASS = "Short batch", "Twice in a batch", "Data starts over: a new pass"
+PROBLEM, PARTING = "Part of the finding", "First difference"
 Step = tuple[int, int, int]  # the epoch, the replica and the step
 _LARGE = 36  # pixels: in a smaller cell a large marker would cover the id
 _WIDE = 40  # pixels: in a narrower cell no marker fits beside the id

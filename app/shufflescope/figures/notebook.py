@@ -16,6 +16,9 @@ def standalone(plot: Plot) -> Any:
     import plotly.graph_objects as go  # slow to import, and the server never needs it
 
     figure = go.Figure(plot.figure)
+    if plot.across:
+        axes = list(figure.select_xaxes())
+        axes[len(axes) // 2].title.text = plot.across
     unlisted = [entry.label for entry in plot.key]
     for trace in figure.data:
         trace.showlegend = trace.name in unlisted

@@ -35,6 +35,7 @@ CATEGORIES = [
 ]
 VIRIDIS = ["#440154", "#482878", "#3e4989", "#31688e", "#26828e", "#1f9e89", "#35b779", "#6ece58", "#b5de2b", "#fde725"]
 FONT = 'system-ui, -apple-system, "Segoe UI", Roboto, sans-serif'
+CHARACTER = 7.7  # pixels, in the widest of the usual system fonts; static/js/figure/fit.js has the same
 _MAX_LISTED = 600  # longer arrays travel as base64
 
 
@@ -54,6 +55,7 @@ class Plot:
     reduced: str = ""  # what was sampled, binned or left out
     key: list[KeyEntry] = field(default_factory=list)  # each marker in use
     hint: str = ""  # how to see more; only a plot that can be zoomed shows it
+    across: str = ""  # the title of the x axis, where the page writes it beside the key to save a line
     sketchable: bool = False  # the figure keeps to what static/js/figure/sketch.js can paint
 
 

@@ -59,19 +59,18 @@ function fitAxis(layout, name) {
   const [axis, scale, across] = [layout[name], scaleOf(layout, name), name.startsWith("x")];
   const ticks = axis.tickvals ? thinned(axis, scale, across) : ticksFor(axis.range, scale.end - scale.start, across);
   Object.assign(axis, ticks, { tickmode: "array", tickangle: 0 });
+  if (across) return; // the page writes that title
   const middle = (scale.start + scale.end) / 2;
-  const room = 2 * Math.min(middle, (across ? layout.width : layout.height) - middle);
+  const room = 2 * Math.min(middle, layout.height - middle);
   const size = Math.max(8, Math.min(12, Math.floor(room / (0.56 * axis.title.text.length))));
   Object.assign(axis.title, { standoff: AT_THE_EDGE, font: { size } });
 }
 
 /** Changes the layout, which has its width and height. @param {Json} layout */
 export function fitLayout(layout) {
-  const { margin, coloraxis } = layout;
+  const { margin } = layout;
   margin.autoexpand = false;
   fitAxis(layout, "yaxis");
-  // Five characters always fit, so that the plot stays put while its numbers grow.
   margin.l = Math.max(margin.l, Math.ceil(20 + CHARACTER * longest(layout.yaxis.ticktext)));
-  if (coloraxis) margin.r = Math.max(margin.r, Math.ceil(24 + CHARACTER * longest(coloraxis.colorbar.ticktext)));
   for (const name of axisNames(layout, "x")) fitAxis(layout, name);
 }

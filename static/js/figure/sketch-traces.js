@@ -55,8 +55,22 @@ function paintBars(pen, layout, trace) {
   }
 }
 
+/** Thousands are stamped from one, which is several times as fast as filling each.
+ * @param {Pen} pen @param {number[][]} points @param {number} radius @param {string} colour */
+function paintDots(pen, points, radius, colour) {
+  const [density, side] = [pen.getTransform().a, Math.ceil(2 * radius)];
+  const stamp = /** @type {Pen} */ (
+    Object.assign(scratch, { width: side * density, height: side * density }).getContext("2d")
+  );
+  stamp.arc(scratch.width / 2, scratch.width / 2, radius * density, 0, 2 * Math.PI);
+  stamp.fillStyle = colour;
+  stamp.fill();
+  for (const [x, y] of points) pen.drawImage(scratch, x - side / 2, y - side / 2, side, side);
+}
+
 /** @param {Pen} pen @param {number[][]} points @param {Json} marker */
 function paintMarkers(pen, points, { symbol, size, color, line }) {
+  if (symbol === "circle" && !line) return paintDots(pen, points, size / 2, color);
   const path = new Path2D(symbolPath(symbol, size / 2));
   const isOutline = /-(open|thin)$/.test(symbol);
   Object.assign(pen, { fillStyle: color, strokeStyle: line?.color ?? color, lineWidth: line?.width ?? 1 });
@@ -85,7 +99,9 @@ function paintScatter(pen, layout, trace) {
   if (trace.mode === "lines" && trace.line.width) {
     Object.assign(pen, { strokeStyle: trace.line.color, lineWidth: trace.line.width });
     pen.setLineDash(trace.line.dash === "dash" ? [9, 9] : []);
-    pen.stroke(new Path2D(`M${points.join("L")}`));
+    const isGap = (/** @type {number} */ index) => index < 0 || points[index].some(Number.isNaN);
+    const path = points.map((point, index) => (isGap(index) ? "" : `${isGap(index - 1) ? "M" : "L"}${point}`));
+    pen.stroke(new Path2D(path.join("")));
   }
 }
 

@@ -25,9 +25,6 @@ function paintXAxis(pen, layout, name) {
   useFont(pen, layout, {}, "center");
   for (const [index, value] of axis.tickvals.entries())
     pen.fillText(axis.ticktext[index], across.at(value), up.end + 16);
-  useFont(pen, layout, axis.title.font, "center");
-  const below = pen.measureText("").fontBoundingBoxDescent;
-  pen.fillText(axis.title.text, (across.start + across.end) / 2, layout.height - below);
 }
 
 /** @param {Pen} pen @param {Json} layout */

@@ -12,7 +12,6 @@ export function showBatches({ plots, name, colours, colour, epochs: { first, sto
   const [earlier, later] = $$("#pager button");
   const page = stop - first;
   $("#pager").hidden = page === total;
-  $("#pager span").textContent = page > 1 ? `Epochs ${first + 1}–${stop} of ${total}` : `Epoch ${stop} of ${total}`;
   Object.assign(earlier, { disabled: first === 0, onclick: () => setView({ epoch: Math.max(first - page, 0) }) });
   Object.assign(later, { disabled: stop === total, onclick: () => setView({ epoch: stop }) });
   return drawPlot($("#batches"), plots.batches, name);

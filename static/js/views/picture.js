@@ -1,5 +1,6 @@
 // Saves a plot as PNG or SVG. The picture gets the words that the page shows around the plot.
 import { bytesOf } from "../arrays.js";
+import { axisNames } from "../figure/geometry.js";
 import { loadPlotly } from "../figure/plotly.js";
 import { download } from "../shell/files.js";
 
@@ -13,6 +14,8 @@ export async function savePicture(plot, name, { data, layout }, format) {
       legend: { orientation: "h", y: 0, yref: "container", yanchor: "bottom" },
     });
   }
+  const across = axisNames(layout, "x");
+  if (plot.across) layout[across[across.length >> 1]].title.text = plot.across;
   const subtitle = { text: `${plot.how} ${plot.reduced}`, font: { size: 12 } };
   layout.title = {
     text: `${plot.title}<br>${name}`,

@@ -51,6 +51,7 @@ export async function drawPlot(frame, plot, name, onPick) {
   // On a touch screen a drag should scroll the page, unless there is detail to zoom into.
   const dragmode = matchMedia("(pointer: coarse)").matches && !plot.hint ? false : "zoom";
   Object.assign(figure.layout, { width, height, dragmode });
+  if (frame.id === "displacement") headEpochsIfAlone(frame, figure.layout);
   if (plot.sketchable) fitLayout(figure.layout);
   const draw = async () => {
     await loadPlotly();
@@ -61,6 +62,13 @@ export async function drawPlot(frame, plot, name, onPick) {
   sketch(/** @type {HTMLCanvasElement} */ ($(".sketch", frame)), figure, density);
   frame.classList.add("sketched");
   drawLater(frame, draw);
+}
+
+/** Right under the heatmaps, their headings serve both. @param {HTMLElement} frame @param {Json} layout */
+function headEpochsIfAlone(frame, layout) {
+  const isAlone = frame.matches(".filled, [data-hide~=batches] *") || matchMedia("(max-width: 56rem)").matches;
+  if (!isAlone) layout.annotations = [];
+  else if (layout.annotations) layout.margin.t = 20;
 }
 
 /**
@@ -104,7 +112,12 @@ function showWords(frame, plot) {
   const words = JSON.stringify([{ ...plot, figure: !plot.figure }, isDark(), isZoomed]);
   if (worded.get(frame) === words) return;
   worded.set(frame, words);
-  const texts = { h2: plot.title, ".how": plot.how, ".reduced": `${plot.reduced} ${plot.hint}`.trim() };
+  const texts = {
+    h2: plot.title,
+    ".how": plot.how,
+    ".across": plot.across,
+    ".reduced": `${plot.reduced} ${plot.hint}`.trim(),
+  };
   for (const [selector, text] of Object.entries(texts)) $(selector, frame).textContent = text;
   Object.assign($(".nothing", frame), { textContent: plot.summary, hidden: !!plot.figure });
   $(".nothing", frame).dataset.answered = "";

@@ -14,7 +14,7 @@ from ...core.questions import OPEN
 from ...core.words import count
 from ...document import Scenario, from_document
 from ...figures import batches, colours, displacement
-from ...figures.extent import extent_of
+from ...figures.columns import columns_for
 from ...figures.plot import Plot
 from ...figures.scales import share_scales
 from ...figures.view import ZoomWindow
@@ -61,7 +61,13 @@ def compare(job: JobRequest) -> Comparison:
         changes = [Difference(name=name, values=list(pair)) for name, pair in changed_settings(*scenarios).items()]
         about = "" if changes else "The two are alike so far. Change anything on the cards."
     diagnoses = [Diagnosis(scenario, job.meter) for scenario in scenarios]
-    epochs = min((batches.epochs_in_view(side.run, 0, request.size[0]) for side in diagnoses), key=len)
+    epochs = min(
+        (
+            batches.epochs_in_view(side.run, 0, request.size[0], colours.colourings(side.run)["id"])
+            for side in diagnoses
+        ),
+        key=len,
+    )
     if len(epochs) < max(each.epochs for each in scenarios):
         about += f" The heatmaps show the first {count(len(epochs), 'epoch').removeprefix('1 ')}."
     sides = [
@@ -103,9 +109,11 @@ def _plots(sides: list[Diagnosis], epochs: range, request: ViewRequest) -> list[
     }
     if request.pinned is not None:
         picture = displacement.choose(sides[-1].measures, request.picture)
-        extent = extent_of(*(side.measures for side in sides))
         plots["displacement"] = [
-            displacement.displacement(side.measures, picture, ZoomWindow(), extent) for side in sides
+            displacement.displacement(
+                side.measures, picture, ZoomWindow(), columns_for(side.run, epochs, request.size[0], own)
+            )
+            for side, own in zip(sides, colourings, strict=True)
         ]
     for row in plots.values():
         share_scales(row)

@@ -16,7 +16,7 @@ from ...core.operator import Trait
 from ...core.run import Run
 from ...core.words import size_text
 from ...figures import batches, colours, displacement
-from ...figures.extent import extent_of
+from ...figures.columns import columns_for
 from ...figures.plot import Plot
 from ...figures.seen import times_seen
 from ...figures.shares import class_shares
@@ -84,7 +84,7 @@ def view(job: JobRequest) -> ViewAnswer:
     available = colours.colourings(run)
     colouring = colours.choose(measures, available, request.colour)
     picture = displacement.choose(measures, request.picture)
-    epochs = batches.epochs_in_view(run, _first_epoch(request.epoch, parting), request.size[0])
+    epochs = batches.epochs_in_view(run, _first_epoch(request.epoch, parting), request.size[0], colouring)
     markers = {rule.code: each.marks for rule, each in diagnosis.observations.items() if each.marks}
     gravest = next((code for code in diagnosis.problems if code in markers), None)
     window = request.window("batches")
@@ -101,9 +101,8 @@ def view(job: JobRequest) -> ViewAnswer:
         )
     }
     if request.tab in (None, "displacement"):
-        extent = extent_of(measures)
-        plots["displacement"] = displacement.displacement(measures, picture, request.window("displacement"), extent)
-        plots["histogram"] = displacement.histogram(measures, extent)
+        columns = columns_for(run, epochs, request.size[0], colouring)
+        plots["displacement"] = displacement.displacement(measures, picture, request.window("displacement"), columns)
     if request.tab == "seen":
         plots["seen"] = times_seen(measures)
     if request.tab == "classes":
@@ -127,7 +126,7 @@ def view(job: JobRequest) -> ViewAnswer:
         epochs=EpochRange(first=epochs.start, stop=epochs.stop, total=len(run.streams[0].epochs)),
         text=_batches_as_text(run) if request.tab == "text" else None,
         measures=[HEADINGS, *plain_measures(measures)] if request.tab == "measures" else None,
-        steps=_steps(diagnosis) if request.tab == "steps" else None,
+        steps=_steps(diagnosis) if request.tab == "flow" else None,
     )
 
 
