@@ -19,8 +19,9 @@ interface Subject extends Pick<View, "log" | "compare_log" | "stored"> {
 }
 
 interface PlotElement extends HTMLElement {
+  /** The figure that it shows, sketched or drawn. */
+  shown?: Json | null;
   data?: Json[];
-  layout: Json;
   on(event: string, handler: (event: any) => void): void;
 }
 

@@ -2,7 +2,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.support.page import PHONE, press, settle, switch_to
+from shufflescope.figures.view import PANES
+from tests.support.page import PHONE, open_pane, press, settle, switch_to
 from tests.support.scenarios import batch, op, shuffle, sorted_classes, tf
 
 BUSY = tf(sorted_classes(25, 5, row_bytes=100), shuffle(3), op("cache"), op("map", enabled=False), batch(4))
@@ -20,14 +21,12 @@ def tour(page):
     expect(page.locator("#findings .primary").first).to_be_visible()
     page.locator("#more-findings").click()
     yield "html"
-    assert {"Compare", "Sweep"} <= set(page.get_by_role("tab").all_text_contents())
-    for tab in page.get_by_role("tab").all():
-        tab.click()
-        settle(page)
-        if tab.text_content() == "Compare":
+    for pane in PANES:
+        open_pane(page, pane)
+        if pane == "compare":
             press(page, "Pin this pipeline")
             expect(page.locator("#differences table")).to_be_visible()
-        if tab.text_content() == "Sweep":
+        if pane == "sweep":
             press(page, "Start the sweep")
             expect(page.locator("#sweep-best")).to_be_visible(timeout=30_000)
         yield "#lower"
@@ -80,8 +79,8 @@ def test_a_phone_never_scrolls_sideways(visit):
 
 def test_plots_have_summaries_and_zoom_by_keyboard(visit):
     page = visit(tf(20_000, shuffle(100), batch(50), epochs=1))
-    figure = page.get_by_role("img", name="Epoch 1 has 400 steps and 20,000 rows")
-    expect(page.get_by_role("img", name="places on average")).to_have_count(2)
+    figure = page.get_by_role("img", name="Epoch 1 has 400 batches and 20,000 rows")
+    expect(page.get_by_role("img", name="places on average")).to_have_count(1)
     for _ in range(2):
         figure.press("+")
         settle(page)

@@ -12,7 +12,7 @@ def side_by_side(page):
 
 
 def test_pin_and_compare(visit):
-    page = visit(OPENING, "&tab=compare")
+    page = visit(OPENING, "&tab=compare", plotly=True)
     press(page, "Pin this pipeline")
     enter(page, "Batch size as a number", 5)
     expect(page.get_by_role("row", name="short-batch")).to_have_text("short-batchproblemnotediffers")
@@ -23,7 +23,7 @@ def test_pin_and_compare(visit):
 
 
 def test_all_six_orders(visit):
-    page = visit(OPENING, "&tab=compare")
+    page = visit(OPENING, "&tab=compare", plotly=True)
     press(page, "All six orders")
     expect(page.locator("#sides .about h2")).to_have_count(6)
     expect(page.locator("#sides .about", has_text="No problems").locator("h2")).to_have_text("shuffle, repeat, batch")
@@ -32,7 +32,7 @@ def test_all_six_orders(visit):
 
 
 def test_a_pin_keeps_its_data_and_seeds_and_what_differs_is_marked(visit):
-    page = visit(tf(sorted_classes(400, 10), shuffle(10), batch(8)), "&tab=compare")
+    page = visit(tf(sorted_classes(400, 10), shuffle(10), batch(8)), "&tab=compare", plotly=True)
     press(page, "Pin this pipeline")
     press(page, "More about Data")
     enter(page, "Pre-shuffle seed", 3)
@@ -44,7 +44,7 @@ def test_a_pin_keeps_its_data_and_seeds_and_what_differs_is_marked(visit):
 
 
 def test_no_side_stays_after_an_error(visit):
-    page = visit(OPENING, "&tab=compare")
+    page = visit(OPENING, "&tab=compare", plotly=True)
     press(page, "Pin this pipeline")
     enter(page, "Batch size as a number", 0, "refused")
     expect(page.locator("#sides > div")).to_have_count(0)
@@ -60,7 +60,7 @@ def test_no_side_stays_after_an_error(visit):
 @pytest.mark.sample(1)
 @pytest.mark.parametrize("choice", ["Pin this pipeline", "All six orders"])
 def test_a_room_can_read_the_ids(visit, choice):
-    page = visit(OPENING, "&tab=compare&present=1", **PROJECTOR)
+    page = visit(OPENING, "&tab=compare&present=1", plotly=True, **PROJECTOR)
     press(page, choice)
     for side in range(2):
         last = page.locator("#sides > div").nth(side).locator(".heatmap-label").last

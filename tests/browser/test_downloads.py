@@ -18,7 +18,7 @@ def saved(page, act):
 
 
 @pytest.mark.sample(1)
-@pytest.mark.parametrize("plot", ["batches", "displacement", "histogram", "seen"])
+@pytest.mark.parametrize("plot", ["batches", "displacement", "seen"])
 def test_a_plot_saves_as_png_and_svg(visit, plot):
     page = visit(OPENING, f"&tab={plot}")
     png, svg = (saved(page, lambda kind=kind: pick(page, plot, f"Save as {kind}")) for kind in ("PNG", "SVG"))

@@ -55,7 +55,7 @@ def test_a_file_that_passed_for_labels_can_be_read_as_a_log(visit):
 
 
 def test_names_in_a_guessed_encoding_are_shown_before_they_are_used(visit):
-    page = visit(tf(3, batch(2)))
+    page = visit(tf(3, batch(2)), plotly=True)
     file = {"name": "y.txt", "mimeType": "text/plain", "buffer": ("kůň\nčáp\n" * 3).encode("cp1250")}
     choose_file(page, "Your labels", file)
     expect(page.locator("#labels-guess")).to_contain_text("name its encoding")

@@ -1,6 +1,18 @@
 from playwright.sync_api import expect
 
-from tests.support.page import PHONE, batches_shown, drag, enter, middle, operators, pick, press, settle, traces
+from tests.support.page import (
+    PHONE,
+    batches_shown,
+    drag,
+    enter,
+    ids_written,
+    middle,
+    operators,
+    pick,
+    press,
+    settle,
+    traces,
+)
 from tests.support.scenarios import OPENING_EPOCHS, batch, shuffle, tf
 
 # As TensorFlow prints repeat().shuffle(13, seed=42).batch(4).
@@ -15,7 +27,7 @@ def heading(page, name):
 def test_it_opens_on_a_working_example_that_fits_the_screen(visit):
     page = visit(cold=True)
     assert batches_shown(page) == OPENING_EPOCHS
-    assert page.locator("#batches .heatmap-label").all_text_contents()[:4] == ["9", "13", "10", "12"]
+    assert ids_written(page)[:4] == ["9", "13", "10", "12"]
     expect(page.locator("#code")).to_have_text("ds.shuffle(13, seed=42).batch(4).repeat()")
     for part in ("#pipeline", "#batches", "#displacement", "#code"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
@@ -61,7 +73,7 @@ def test_plots_follow_a_slider_during_the_drag_and_it_undoes_in_one_step(visit):
     settle(page)
     assert batches_shown(page) == [IN_ORDER] * 3
     points = traces(page, "displacement")[-1]
-    assert points["x"] == points["y"]
+    assert points["x"] == points["y"] == list(range(1, 14))
     assert [page.locator(part).bounding_box() for part in ("#batches", "#displacement")] == frames
     expect(page.get_by_text("7.7% of the data")).to_be_visible()
     page.mouse.up()

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.page import LAPTOP, PHONE, PROJECTOR, each_of, enter, middle, press, settle, switch_to
+from tests.support.page import LAPTOP, PHONE, PROJECTOR, each_of, enter, ids_written, middle, press, settle, switch_to
 from tests.support.scenarios import (
     OPENING,
     batch,
@@ -77,6 +77,7 @@ def test_a_closed_tab_is_not_computed(visit):
     ("view", "shown", "hidden"),
     [
         ("&hide=tabs&tab=text", "#displacement", "#tabs"),
+        ("&hide=tabbar&tab=text", "#text", "#tabs"),
         ("&hide=displacement", "#tabs", "#displacement"),
         ("&hide=displacement,tabs", "#batches", "#lower"),
     ],
@@ -107,7 +108,7 @@ def test_on_a_phone_each_slider_can_be_seen_with_the_heatmaps(visit):
 @pytest.mark.sample(1)
 @pytest.mark.parametrize("scenario", [OPENING, WORKERS, tf(40, shuffle(9), batch(8)), tf(36, shuffle(9), batch(4))])
 def test_small_examples_show_their_ids_on_a_phone(visit, scenario):
-    assert visit(scenario, **PHONE).locator("#batches .heatmap-label").count() >= scenario["data"]["size"]
+    assert len(ids_written(visit(scenario, **PHONE))) >= scenario["data"]["size"]
 
 
 @pytest.mark.sample(1)
@@ -137,7 +138,7 @@ def test_help_stays_in_its_card_and_each_box_beside_its_label(visit, scenario, s
 
 
 def test_the_mark_of_a_new_pass_is_clear_of_the_ids(visit):
-    page = visit(OPENING, "&tab=compare&present=1", **PROJECTOR)
+    page = visit(OPENING, "&tab=compare&present=1", plotly=True, **PROJECTOR)
     press(page, "Pin this pipeline")
     press(page, "Move repeat up")
     expect(page.locator("#sides .figure:has(.heatmap-label)")).to_have_count(2)

@@ -69,7 +69,7 @@ def do(page, lesson, action):
 @pytest.mark.sample(1)
 @pytest.mark.parametrize("lesson", load_library().builtin, ids=lambda lesson: lesson.slug)
 def test_now_try(visit, lesson):
-    page = visit(path=f"lessons/{lesson.slug}")
+    page = visit(path=f"lessons/{lesson.slug}", plotly=True)
     page.locator("#predictions button").first.click()
     settle(page)
     assert lesson.source.now_try

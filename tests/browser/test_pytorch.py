@@ -51,7 +51,7 @@ def test_what_cannot_go_with_a_choice_comes_back_with_the_old_one(visit):
 
 
 def test_replicas_are_lanes_and_batches_name_their_worker(visit):
-    page = visit(torch(8, {"op": "shard"}, dataset="iterable", replicas=2, num_workers=2, batch_size=2))
+    page = visit(torch(8, {"op": "shard"}, dataset="iterable", replicas=2, num_workers=2, batch_size=2), plotly=True)
     assert batches_shown(page)[0] == [[0, 4, 1, 5], [2, 6, 3, 7]]
     expect(page.locator("#batches").get_by_text("replica 1").first).to_be_visible()
     assert next(each["text"] for each in traces(page, "batches") if each["name"] == "worker") == ["w0", "w1"] * 2

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageFilter
 from playwright.sync_api import expect
 
-from tests.support.page import PHONE, PROJECTOR, batches_shown, settle
+from tests.support.page import PHONE, PROJECTOR, batches_shown, enter, settle
 from tests.support.scenarios import OPENING, THIRTEEN, batch, op, repeat, shuffle, sorted_classes, tf, torch
 
 NAMED = {"size": 12, "labels": {"values": ["<cat>", "a dog & 100%"] * 6}}
@@ -18,12 +18,13 @@ CASES = {
     "sampled": (tf(sorted_classes(200_000, 100), shuffle(2000), batch(256), epochs=1), "", {}),
     "workers": (torch(24, op("shard"), dataset="iterable", replicas=2, num_workers=2, batch_size=3), "", {}),
     "names, on a phone": (tf(NAMED, shuffle(5), batch(4), epochs=6), "&picture=displacement", PHONE),
+    "histogram": (tf(1000, shuffle(100), batch(4)), "&picture=histogram", {}),
     "projector": (OPENING, "&present=1&picture=epochs", PROJECTOR),
 }
 NUDGE = """(slider) => {
   slider.valueAsNumber -= 1;
   slider.dispatchEvent(new Event("input", {bubbles: true}));
-  return [...document.querySelectorAll("#batches, #displacement, #histogram")].map((plot) => plot.ariaBusy);
+  return [...document.querySelectorAll("#batches, #displacement")].map((plot) => plot.ariaBusy);
 }"""
 
 
@@ -37,10 +38,10 @@ def blurred(stage):
 @pytest.mark.parametrize("case", CASES)
 def test_the_picture_does_not_jump_when_plotly_takes_over(visit, case):
     scenario, view, screen = CASES[case]
-    page = visit(scenario, view, **screen)
+    page = visit(scenario, view, plotly=True, **screen)
     page.get_by_role("slider", name="Batch size").evaluate(NUDGE)
     settle(page)
-    for plot in ("batches", "displacement", "histogram"):
+    for plot in ("batches", "displacement"):
         stage = page.locator(f"#{plot} .stage")
         drawn = blurred(stage)
         page.locator(f"#{plot}").evaluate("frame => frame.classList.add('sketched')")  # its last sketch is still there
@@ -50,7 +51,7 @@ def test_the_picture_does_not_jump_when_plotly_takes_over(visit, case):
 def test_plots_are_busy_from_a_change_until_they_show_it(visit):
     page, held = visit(), []
     page.route("**/ui/view", lambda route: held.append(route), times=1)
-    assert page.get_by_role("slider", name="Batch size").evaluate(NUDGE) == ["true"] * 3
+    assert page.get_by_role("slider", name="Batch size").evaluate(NUDGE) == ["true"] * 2
     page.wait_for_timeout(100)
     expect(page.locator("#batches")).to_have_attribute("aria-busy", "true")
     held[0].continue_()
@@ -59,11 +60,19 @@ def test_plots_are_busy_from_a_change_until_they_show_it(visit):
     assert batches_shown(page)[0][0] == [9, 13, 10]
 
 
-def test_the_first_plots_do_not_wait_for_plotlys_script(visit, url):
-    page, held = visit(path="healthz", state=None, cold=True), []
-    page.route("**/plotly.min.js", lambda route: held.append(route))
-    page.goto(url)
-    expect(page.locator("#batches")).to_have_attribute("aria-busy", "false")
-    expect(page.locator("#batches .sketch")).to_be_visible()
+def test_plotlys_script_never_starts_under_a_hand_at_the_cards_but_once_a_plot_is_pointed_at(visit):
+    page, held = visit(cold=True), []
     assert blurred(page.locator("#batches .stage")).std() > 40
-    assert page.evaluate("typeof Plotly") == "undefined"
+    page.route("**/plotly.min.js", lambda route: held.append(route))
+    with page.expect_request("**/plotly.min.js"):
+        page.locator("#batches .stage").hover()
+    page.get_by_role("slider", name="Batch size").click()
+    with page.expect_event("requestfinished", lambda request: "plotly.min" in request.url):
+        held[0].continue_()
+    page.wait_for_timeout(1500)
+    enter(page, "Batch size as a number", 2)
+    assert (batches_shown(page)[0][0], page.evaluate("typeof Plotly")) == ([9, 13], "undefined")
+    page.locator("#batches .stage").hover(position={"x": 90, "y": 35})
+    expect(page.locator(".sketched")).to_have_count(0)
+    page.locator("#batches .stage").hover(position={"x": 92, "y": 35})
+    expect(page.locator("#batches .hovertext")).to_contain_text("Row 9")

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.page import PHONE, batches_shown, enter, in_address, pick, press, settle, traces
+from tests.support.page import PHONE, batches_shown, enter, ids_written, in_address, pick, press, settle, traces
 from tests.support.scenarios import batch, op, shuffle, sorted_classes, tf, torch
 
 DISTRIBUTED = {"kind": "distributed"}
@@ -119,4 +119,4 @@ def test_the_subset_sampler_draws_from_the_training_part(visit):
 
 def test_a_small_split_shows_its_ids_on_a_phone(visit):
     page = visit(tf(16, op("split", train=12, validation_batch_size=4), shuffle(12), batch(4)), **PHONE)
-    assert page.locator("#batches .heatmap-label").count() >= 16
+    assert len(ids_written(page)) >= 16

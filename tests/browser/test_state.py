@@ -41,7 +41,7 @@ def saved_and_opened(page, other, state="ready"):
 @pytest.mark.full  # three tabs, and the next test also saves and opens
 def test_a_saved_file_opens_again_with_its_view_and_every_frameworks_pipeline(visit, client):
     page, other = visit(), visit(OPENING, "&tab=text")
-    for name in ("Move repeat up", "PyTorch", "pass", "epoch vs epoch"):
+    for name in ("Move repeat up", "PyTorch", "pass", "Two epochs"):
         press(page, name)
     file = saved_and_opened(page, other)
     assert batches_shown(other) == batches_shown(page)

@@ -23,7 +23,7 @@ def test_walking_the_lessons_on_a_phone(visit, sample):
         expect(page.locator("#verdict")).to_be_in_viewport(ratio=0.99)
         expect(page.locator("#answer")).to_contain_text(lesson.page.explanation)
         expect(page.locator("#batches .stage")).to_be_in_viewport(ratio=0.99)
-        expect(page.locator("#batches .hm image").first).to_be_visible()
+        expect(page.locator("#batches .sketch")).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") == 390
         page.locator("#answer a").tap()
     expect(page.get_by_role("heading", name="Lessons")).to_be_visible()
@@ -157,4 +157,4 @@ def test_a_typed_presenter_address_keeps_the_lessons_own_tab(visit):
     tabs = [
         visit(path=f"lessons/buffer{typed}").locator("[role=tab][aria-selected=true]") for typed in ("", "#present=1")
     ]
-    assert tabs[1].text_content() == tabs[0].text_content() != "Displacement"
+    assert tabs[1].text_content() == tabs[0].text_content() != "Movement"

@@ -36,7 +36,7 @@ def test_pasting_asks_for_the_size_and_the_pipeline_and_shows_notes(visit):
 
 
 def test_dropped_labels_show_by_name_as_text(visit):
-    page = visit(tf(3, batch(2)))
+    page = visit(tf(3, batch(2)), plotly=True)
     page.evaluate(DROP, ["pets.csv", "kind;home\n<b>cat</b>;in\ndog;in\n<b>cat</b>;out\ndog;out\n"])
     expect(page.locator("#labels-error")).to_contain_text("which column")
     page.get_by_label("Column of labels").select_option("kind")

@@ -17,14 +17,14 @@ def test_every_example_loads_with_its_sentence(visit, sample):
 
 
 def test_hovering_a_row_lights_it_up_in_every_epoch_and_view(visit):
-    page = visit()
+    page = visit(plotly=True)
     page.mouse.move(*middle(page.locator("#batches .heatmap-label").first))
     for plot in ("batches", "displacement"):
         assert page.locator(f"#{plot} .ring").get_attribute("d").count("M") == 3
 
 
 def test_the_first_tap_lights_a_row_up(visit):
-    page = visit(**PHONE)
+    page = visit(plotly=True, **PHONE)
     page.touchscreen.tap(*middle(page.locator("#batches .heatmap-label").first))
     page.wait_for_timeout(300)  # it has to stay
     assert page.locator("#batches .ring").get_attribute("d").count("M") == 3
@@ -32,13 +32,13 @@ def test_the_first_tap_lights_a_row_up(visit):
 
 def test_tabs_pictures_and_later_epochs(visit):
     page = visit()
-    page.get_by_role("tab", name="As text").click()
+    press(page, "As text")
     expect(page.locator("#text")).to_contain_text("[9 13 10 12]")
-    page.get_by_role("tab", name="Classes").click()
+    page.get_by_role("tab", name="Mixing").click()
     expect(page.locator("#classes")).to_contain_text("no classes")
-    page.get_by_role("tab", name="Displacement").click()
-    press(page, "epoch vs epoch")
-    expect(page.locator("#displacement")).to_contain_text("Position in epoch 3")
+    page.get_by_role("tab", name="Movement").click()
+    press(page, "Two epochs")
+    expect(page.locator("#displacement")).to_contain_text("Place in epoch 2")
     enter(page, "Epochs", 9)
     press(page, "Later epochs")
     assert [each["name"] for each in traces(page, "batches") if each["type"] == "heatmap"][-1] == "Epoch 9"
@@ -46,7 +46,7 @@ def test_tabs_pictures_and_later_epochs(visit):
 
 def test_dark_mode_reaches_the_plots(visit):
     page = visit(color_scheme="dark")
-    paper = "document.querySelector('#batches .figure').layout.paper_bgcolor"
+    paper = "document.querySelector('#batches .figure').shown.layout.paper_bgcolor"
     assert page.evaluate(paper) == "#171d27"
     press(page, "Switch between light and dark")
     assert page.evaluate(paper) == "#ffffff"

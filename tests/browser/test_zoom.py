@@ -32,7 +32,9 @@ def key(page, name):
 
 @pytest.mark.full
 def test_zoom_keeps_places_workers_and_its_hint_down_to_single_ids(visit):
-    page = visit(torch(40_000, op("shard"), dataset="iterable", replicas=2, num_workers=2, batch_size=100, epochs=1))
+    page = visit(
+        torch(40_000, op("shard"), dataset="iterable", replicas=2, num_workers=2, batch_size=100, epochs=1), plotly=True
+    )
     for _ in range(8):
         if page.locator("#batches .heatmap-label").count():
             break
@@ -57,7 +59,7 @@ def test_panning_keeps_the_size_of_the_window_and_stops_at_the_end(visit):
 
 
 def test_a_box_on_the_stretched_axis_zooms_to_the_displacements_in_it(visit):
-    page = visit(tf(100_000, shuffle(1000), epochs=1))
+    page = visit(tf(100_000, shuffle(1000), epochs=1), plotly=True)
     x, zero = middle(page.locator("#displacement .ytick", has_text="0").filter(has_not_text="1"))
     _, hundred = middle(page.locator("#displacement .ytick").get_by_text("100", exact=True))
     with page.expect_response("**/ui/view"):

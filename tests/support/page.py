@@ -9,11 +9,24 @@ import numpy as np
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True, "is_mobile": True}
 PROJECTOR = {"viewport": {"width": 1280, "height": 720}}
+_SETTLED = """state => document.body?.dataset.state === state
+  && !(window.Plotly && document.querySelector(".sketched"))"""
+_LOAD_PLOTLY = """async () => {
+  const main = document.querySelector("script[type=module]").src;
+  await (await import(new URL("figure/plotly.js", main))).loadPlotly();
+}"""
 
 
 def settle(page, state="ready"):
-    """Waits until Plotly too has drawn the last change."""
-    page.wait_for_selector(f"body[data-state={state}]:not(:has(.sketched))")
+    """Waits until the last change is drawn: by Plotly too, if that is loaded."""
+    page.wait_for_function(_SETTLED, arg=state)
+
+
+def with_plotly(page):
+    """For a test that reads what Plotly draws. The page loads it only once a pointer rests on a plot."""
+    page.evaluate(_LOAD_PLOTLY)
+    settle(page)
+    return page
 
 
 def press(page, name):
@@ -80,7 +93,19 @@ def operators(page):
 
 
 def traces(page, plot):
-    return page.locator(f"#{plot} .figure").evaluate("figure => figure.data")
+    return page.locator(f"#{plot} .figure").evaluate("figure => figure.shown.data")
+
+
+def ids_written(page):
+    """Those that stand in the heatmaps' cells."""
+    return [
+        text
+        for each in traces(page, "batches")
+        if each["type"] == "heatmap"
+        for line in each.get("text", [])
+        for text in line
+        if text
+    ]
 
 
 def unpack(packed):

@@ -15,6 +15,7 @@ _PACKAGE = Path(__file__).parents[1]
 # A wheel has them inside the package, a checkout at its root.
 ROOT = _PACKAGE if (_PACKAGE / "static").is_dir() else _PACKAGE.parents[1]
 PLOTLY = "plotly.min.js"
+_COMPILE_AHEAD = b"//# allFunctionsCalledOnLoad\n"  # Chromium then does so on another thread than the page's
 
 
 @cache
@@ -22,7 +23,8 @@ def _files() -> dict[str, bytes]:
     static = ROOT / "static"
     files = {path.relative_to(static).as_posix(): path.read_bytes() for path in sorted(static.rglob("*.*"))}
     files["all.css"] = b"\n".join(content for name, content in files.items() if name.endswith(".css"))  # one request
-    return files | {PLOTLY: Path(str(distribution("plotly").locate_file(f"plotly/package_data/{PLOTLY}"))).read_bytes()}
+    plotly = Path(str(distribution("plotly").locate_file(f"plotly/package_data/{PLOTLY}")))
+    return files | {PLOTLY: _COMPILE_AHEAD + plotly.read_bytes()}
 
 
 @cache

@@ -1,7 +1,7 @@
 // From a figure's data to pixels, as Plotly lays it out. Its margins are fixed, so no text has to be measured.
 import { unpack } from "../arrays.js";
 
-/** @typedef {{start: number, end: number, at: (value: number) => number}} Scale `start` is the smaller pixel. */
+/** @typedef {{start: number, end: number, at: (value: number) => number, valueAt: (pixel: number) => number}} Scale `start` is the smaller pixel. */
 
 /** @param {Json} layout @param {string} name Of an axis, such as "xaxis2". @returns {Scale} */
 export function scaleOf(layout, name) {
@@ -12,7 +12,12 @@ export function scaleOf(layout, name) {
     : [height - margin.b, margin.t + margin.b - height];
   const [from, to] = domain.map((/** @type {number} */ share) => origin + share * length);
   const factor = (to - from) / (range[1] - range[0]);
-  return { start: Math.min(from, to), end: Math.max(from, to), at: (value) => from + (value - range[0]) * factor };
+  return {
+    start: Math.min(from, to),
+    end: Math.max(from, to),
+    at: (value) => from + (value - range[0]) * factor,
+    valueAt: (pixel) => range[0] + (pixel - from) / factor,
+  };
 }
 
 /** @param {Json} layout @param {Json} trace */
@@ -35,4 +40,10 @@ export function cellEdges(layout, trace) {
     const edges = trace[name] ? unpack(trace[name]) : Array.from({ length: [columns, lines][index] + 1 }, even);
     return Array.from(edges, scales[index].at);
   });
+}
+
+/** Where the pointer is, in the figure's own pixels. Presenter mode enlarges those. @param {HTMLElement} element @param {MouseEvent} event */
+export function pointerIn(element, event) {
+  const { left, top, width } = element.getBoundingClientRect();
+  return [event.clientX - left, event.clientY - top].map((pixels) => (pixels * element.clientWidth) / width);
 }

@@ -1,28 +1,22 @@
 // Lights up rows in every plot. It draws on an overlay, since asking Plotly to redraw would lag behind the pointer.
 import { bytesOf, unpack } from "../arrays.js";
 import { $, $$, svg } from "../dom.js";
-import { cellEdges, scalesOf } from "../figure/geometry.js";
+import { cellEdges, pointerIn, scalesOf } from "../figure/geometry.js";
 
 const POINT = 14; // pixels: the box around a point of a scatter plot
 const LEAST_CELL = 7;
 
-/** @type {WeakMap<HTMLElement, Json | null>} */
-const figures = new WeakMap();
-
-/** @param {HTMLElement} frame @param {Json | null} figure What it shows from now on. */
-export function noteFigure(frame, figure) {
-  figures.set(frame, figure);
-  $(".overlay", frame).replaceChildren();
-}
+/** @param {HTMLElement} frame */
+const figureIn = (frame) => /** @type {PlotElement} */ ($(".figure", frame)).shown;
 
 /** @param {HTMLElement} frame @returns {Json[]} */
 function rowTraces(frame) {
-  return figures.get(frame)?.data.filter((/** @type {Json} */ trace) => trace.meta?.rows) ?? [];
+  return figureIn(frame)?.data.filter((/** @type {Json} */ trace) => trace.meta?.rows) ?? [];
 }
 
 /** Each row of a trace, with the middle and size of its box in pixels. @param {HTMLElement} frame @param {Json} trace */
 function* boxesOf(frame, trace) {
-  const [layout, ids] = [figures.get(frame)?.layout, unpack(trace.customdata)];
+  const [layout, ids] = [figureIn(frame)?.layout, unpack(trace.customdata)];
   if (trace.type !== "heatmap") {
     const [[across, up], xs, ys] = [scalesOf(layout, trace), unpack(trace.x), unpack(trace.y)];
     for (const [at, id] of ids.entries())
@@ -71,9 +65,7 @@ export function clearHighlight() {
 
 /** The id of the row under the pointer. @param {HTMLElement} frame @param {PointerEvent} event */
 function rowAt(frame, event) {
-  const [figure, stage] = [$(".figure", frame), $(".figure", frame).getBoundingClientRect()];
-  const scale = figure.clientWidth / stage.width;
-  const [x, y] = [(event.clientX - stage.left) * scale, (event.clientY - stage.top) * scale];
+  const [x, y] = pointerIn($(".figure", frame), event);
   const distance = (/** @type {{x: number, y: number}} */ box) => Math.hypot(box.x - x, box.y - y);
   return rowTraces(frame)
     .flatMap((trace) => [...boxesOf(frame, trace)])
@@ -87,6 +79,7 @@ export function followPointer() {
   /** @param {PointerEvent} event */
   function point(event) {
     const frame = event.target instanceof Element && event.target.closest(".stage")?.parentElement;
+    if (event.buttons) return; // a box is being dragged
     const id = frame ? rowAt(frame, event) : undefined;
     if (id !== undefined) highlightRows(() => [id]);
     else if (lit && !$$("#findings li:hover").length) clearHighlight();

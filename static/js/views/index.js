@@ -17,6 +17,7 @@ import { nameSweep, setUpSweep } from "./sweep.js";
 import { setUpTabs } from "./tabs.js";
 import { showTraining } from "./training.js";
 import { setUpYourCode } from "./your-code.js";
+import { listenForZoom } from "./zoom.js";
 
 /** @type {[ViewAnswer, Subject] | null} */
 let last = null;
@@ -27,6 +28,7 @@ export function setUpViews() {
   setUpCode();
   setUpTabs();
   setUpFill();
+  for (const frame of $$("#batches, #displacement")) listenForZoom(frame);
   setUpYourCode();
   setUpFindings();
   setUpQuestions();

@@ -7,9 +7,8 @@ import { sketch } from "../figure/sketch.js";
 import { symbolPath } from "../figure/symbols.js";
 import { isDark } from "../shell/theme.js";
 import { state } from "../state.js";
-import { noteFigure } from "./highlight.js";
 import { savePicture } from "./picture.js";
-import { listenForZoom, zoom } from "./zoom.js";
+import { zoom } from "./zoom.js";
 
 const OPTIONS = {
   displayModeBar: false,
@@ -44,13 +43,12 @@ export async function drawPlot(frame, plot, name, onPick) {
   if (!width || drawn.get(frame) === wanted) return;
   drawn.set(frame, wanted);
   const [figure] = JSON.parse(wanted);
-  noteFigure(frame, plot.sketchable ? figure : null);
+  Object.assign($(".figure", frame), { shown: figure });
+  $(".overlay", frame).replaceChildren();
   drawLater(frame);
   if (!figure) return clearPlot(frame);
 
-  // On a touch screen a drag should scroll the page, unless there is detail to zoom into.
-  const dragmode = matchMedia("(pointer: coarse)").matches && !plot.hint ? false : "zoom";
-  Object.assign(figure.layout, { width, height, dragmode });
+  Object.assign(figure.layout, { width, height, dragmode: false });
   if (frame.id === "displacement") headEpochsIfAlone(frame, figure.layout);
   if (plot.sketchable) fitLayout(figure.layout);
   const draw = async () => {
@@ -87,7 +85,6 @@ async function drawWithPlotly(frame, { data, layout }, onPick) {
   const element = /** @type {PlotElement} */ ($(".figure", frame));
   const fresh = !element.data;
   await Plotly.react(element, data, layout, OPTIONS);
-  if (fresh && !layout.xaxis.fixedrange) listenForZoom(frame.id, element);
   if (fresh && onPick) element.on("plotly_click", ({ points }) => onPick(points[0]));
 }
 
@@ -109,14 +106,16 @@ function keyItem({ label, symbol, colour }) {
 /** @param {HTMLElement} frame @param {Plot} plot */
 function showWords(frame, plot) {
   const isZoomed = !!state.view.zoom?.[frame.id];
-  const words = JSON.stringify([{ ...plot, figure: !plot.figure }, isDark(), isZoomed]);
+  const words = JSON.stringify([{ ...plot, figure: !plot.figure }, isDark(), isZoomed, frame.matches(".filled")]);
   if (worded.get(frame) === words) return;
   worded.set(frame, words);
+  const mustFill = matchMedia("(pointer: coarse)").matches && !frame.matches(".filled");
+  const hint = mustFill ? plot.hint.replace("Drag", "Fill the window, and drag") : plot.hint;
   const texts = {
     h2: plot.title,
     ".how": plot.how,
     ".across": plot.across,
-    ".reduced": `${plot.reduced} ${plot.hint}`.trim(),
+    ".reduced": `${plot.reduced} ${hint}`.trim(),
   };
   for (const [selector, text] of Object.entries(texts)) $(selector, frame).textContent = text;
   Object.assign($(".nothing", frame), { textContent: plot.summary, hidden: !!plot.figure });
