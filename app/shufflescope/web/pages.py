@@ -9,6 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from pydantic import BaseModel
 
 from ..analysis.questions import ANSWER_WORDS, ASKED, Asked
+from ..analysis.titles import FINDING_TITLES
 from ..figures.plot import DARK
 from ..figures.view import FORMER_PANES, PARTS, TABS, VIEW_FIELDS, ViewField
 from ..files.labels.rows import SEPARATORS
@@ -49,6 +50,7 @@ class Config(BaseModel):
     questions: dict[str, Asked]
     answers: dict[str, str]  # in words
     examples: list[Example]
+    finding_titles: dict[str, str]  # by code
     dark: dict[str, str]  # the colour that takes the place of each in dark mode
     lesson: LessonPage | None
     opens_a_file: bool
@@ -66,6 +68,7 @@ def _workbench(
         questions=ASKED,
         answers=ANSWER_WORDS,
         examples=examples(),
+        finding_titles=FINDING_TITLES,
         dark=DARK,
         lesson=lesson,
         opens_a_file=not lesson and request.app.state.settings.opened is not None,

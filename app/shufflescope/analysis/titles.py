@@ -1,0 +1,27 @@
+"""A few plain words for each finding, for where there is no room for its message."""
+
+FINDING_TITLES = {
+    "pairs-broken": "Rows lose their labels",
+    "validation-leak": "Validation rows are trained on",
+    "split-skew": "The split favours some classes",
+    "endless-epoch": "An epoch never ends",
+    "buffer-memory": "The buffers do not fit",
+    "shuffle-ignored": "A shuffle has no effect",
+    "replicas-overlap": "Replicas get the same rows",
+    "rows-repeated": "Rows come twice",
+    "rows-missed": "Rows are left out",
+    "runs-dry": "The data runs out",
+    "uneven-steps": "Replicas end at different times",
+    "empty-epoch": "An epoch is empty",
+    "same-order": "The same order comes back",
+    "same-batches": "The same batches come back",
+    "poor-class-mix": "Batches hold few classes",
+    "class-drift": "Classes come early or late",
+    "not-shuffled": "Nothing shuffles",
+    "weak-shuffle": "The shuffle is weak",
+    "duplicate-in-batch": "A batch has a row twice",
+    "passes-mix": "Rows repeat before all have come",
+    "short-batch": "A batch is short",
+    "idle-workers": "A worker gets no rows",
+    "not-repeatable": "The order varies between runs",
+}
