@@ -35,8 +35,8 @@ from .keras_data import held_out_share, shuffled_batches
 LIBRARY = Library()
 _STATEFUL = "builds a stateful layer"
 _SAME_ORDER = (
-    "Keras 3.16 on TensorFlow gives fit on arrays one and the same order in every epoch, though it is asked to "
-    "shuffle. A tf.data.Dataset with a shuffle avoids that."
+    "Your code is right: it asks fit for a new order in each epoch. But Keras 3.16 on TensorFlow has a fault, and "
+    "repeats the first order of arrays. On that version, pass a tf.data.Dataset with a shuffle."
 )
 
 
