@@ -8,7 +8,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.support.page import pick, press
-from tests.support.scenarios import OPENING, batch, sorted_classes, take, tf
+from tests.support.scenarios import OPENING, batch, op, sorted_classes, streamed, take, tf
 
 
 def saved(page, act):
@@ -44,6 +44,17 @@ def test_batches_save_as_csv_and_labels_stay_text(visit):
         ["train", "0", "1", "1", "1", "0", "1", "'=1+1"],
         ["train", "0", "1", "1", "2", "1", "1", 'a,"b"'],
     ]
+
+
+@pytest.mark.sample(1)
+@pytest.mark.parametrize("rows", [24, 24_000])
+def test_csv_names_each_rows_worker_and_shard(visit, rows):
+    stages = op("split_by_worker"), op("tarfile_to_samples"), op("detshuffle")
+    page = visit(streamed("webdataset", {"size": rows, "files": 4}, *stages, epochs=1, num_workers=2))
+    text = saved(page, lambda: pick(page, "more", "Batches as CSV")).decode("utf-8-sig")
+    assert text.startswith("stream,replica,epoch,step,place,id,pass,worker,shard\r\n")
+    found = {int(line["id"]): (int(line["worker"]), int(line["shard"])) for line in csv.DictReader(text.splitlines())}
+    assert found == {row: (4 * row // rows % 2, 4 * row // rows) for row in range(rows)}
 
 
 def test_many_rows_over_three_epochs_save_as_csv(visit, sample):

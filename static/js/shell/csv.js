@@ -10,16 +10,19 @@ import { showNotice } from "./notice.js";
 const CHARACTERS_AT_ONCE = 2_000_000;
 
 /** @param {CsvColumns} columns */
-function* lines({ epochs, class_cells }) {
-  yield `stream,replica,epoch,step,place,id,pass${epochs[0].classes ? ",class" : ""}\r\n`;
+function* lines({ epochs, class_cells, file_column }) {
+  const hasWorkers = epochs.some((each) => each.workers); // validation may have none where training has
+  const more = [epochs[0].classes && "class", hasWorkers && "worker", epochs[0].files && file_column].filter(Boolean);
+  yield `${["stream,replica,epoch,step,place,id,pass", ...more].join(",")}\r\n`;
   for (const each of epochs) {
     const [sizes, ids, passes] = [each.sizes, each.ids, each.passes].map(unpack);
-    const classes = each.classes ? unpack(each.classes) : null;
+    const [classes, workers, files] = [each.classes, each.workers, each.files].map((one) => (one ? unpack(one) : null));
     for (let step = 0, row = 0; step < sizes.length; step++) {
       const start = `${each.stream},${each.replica},${each.epoch},${step + 1}`;
+      const worker = hasWorkers ? `,${workers?.[step] ?? ""}` : "";
       for (let place = 1; place <= sizes[step]; place++, row++) {
         const label = classes ? `,${class_cells[classes[row]] ?? classes[row]}` : "";
-        yield `${start},${place},${ids[row]},${passes[row]}${label}\r\n`;
+        yield `${start},${place},${ids[row]},${passes[row]}${label}${worker}${files ? `,${files[row]}` : ""}\r\n`;
       }
     }
   }
@@ -39,14 +42,16 @@ async function csvFile(columns) {
   return new Blob([...parts, text], { type: "text/csv" });
 }
 
+export async function saveCsv() {
+  document.body.classList.add("saving");
+  try {
+    download("batches.csv", await csvFile(await post("ui/csv", await requestAbout(subject()))));
+  } catch (error) {
+    showNotice("file", `The batches were not saved. ${reason(error)}`);
+  }
+  document.body.classList.remove("saving");
+}
+
 export function setUpCsv() {
-  $("#csv").onclick = async () => {
-    document.body.classList.add("saving");
-    try {
-      download("batches.csv", await csvFile(await post("ui/csv", await requestAbout(subject()))));
-    } catch (error) {
-      showNotice("file", `The batches were not saved. ${reason(error)}`);
-    }
-    document.body.classList.remove("saving");
-  };
+  $("#csv").onclick = saveCsv;
 }

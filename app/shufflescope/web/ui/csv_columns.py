@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from ...figures.plot import pack
+from ...frameworks import framework_of
 from ..job import JobRequest
 from .subject import Subject
 
@@ -19,16 +20,20 @@ class EpochColumns(BaseModel):
     ids: Any
     passes: Any
     classes: Any
+    workers: Any  # one for each step
+    files: Any
 
 
 class CsvColumns(BaseModel):
     epochs: list[EpochColumns]
     class_cells: list[str]  # where classes have names, each as it stands in the file
+    file_column: str  # what the framework calls a file
 
 
 def csv_columns(job: JobRequest) -> CsvColumns:
-    run = job.parsed(Subject).examine(job.meter)[0].run
-    classes = run.storage.classes
+    diagnosis = job.parsed(Subject).examine(job.meter)[0]
+    run, classes = diagnosis.run, diagnosis.run.storage.classes
+    has_files = run.storage.data.files > 1 and not diagnosis.is_logged  # a real run does not tell where a row lay
     epochs = [
         EpochColumns(
             stream=stream.name,
@@ -38,11 +43,17 @@ def csv_columns(job: JobRequest) -> CsvColumns:
             ids=pack(epoch.rows + run.storage.data.start),
             passes=pack(epoch.passes + 1),
             classes=pack(classes.of(epoch.rows)) if classes else None,
+            workers=None if epoch.workers is None else pack(epoch.workers),
+            files=pack(run.storage.files_of(epoch.rows)) if has_files else None,
         )
         for stream in run.streams
         for number, epoch in enumerate(stream.epochs, start=1)
     ]
-    return CsvColumns(epochs=epochs, class_cells=[_cell(name) for name in (classes and classes.names) or ()])
+    return CsvColumns(
+        epochs=epochs,
+        class_cells=[_cell(name) for name in (classes and classes.names) or ()],
+        file_column="shard" if framework_of(diagnosis.scenario).reads_shards else "file",
+    )
 
 
 def _cell(label: int | str) -> str:
