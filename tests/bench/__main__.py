@@ -4,12 +4,13 @@ import argparse
 import os
 import platform
 
-from tests.bench import browser, engine, experiments, recording, release, repository, room, streaming, worst
+from tests.bench import browser, engine, experiments, flow, recording, release, repository, room, streaming, worst
 
 SECTIONS = {
     "engine": engine,
     "streaming": streaming,
     "browser": browser,
+    "flow": flow,
     "experiments": experiments,
     "repository": repository,
     "recording": recording,

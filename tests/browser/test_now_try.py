@@ -12,8 +12,7 @@ from tests.support.page import in_address, middle, open_pane, operators, pick, p
 
 # What each button that a lesson names must bring about.
 AFTER_PRESSING = {
-    "Play": ("#station-draw .chip", 1),
-    "Next draw": ("#station-buffer .chip", 11),
+    "Play": ("#flow :is(.is-buffer, .is-sampler) .busy", 1),
     "All six orders": ("#sides > div", 6),
     "Start the sweep": ("#buffer_size .figure:has(.point)", 1),
 }

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.analysis.test_fix_all import FEW_ROWS
 from tests.support.page import PHONE, batches_shown, enter, in_address, operators, pick, press, settle
-from tests.support.scenarios import OPENING, epochs, op, shuffle, streamed, tf
+from tests.support.scenarios import OPENING, epochs, shuffle, tf
 
 
 @pytest.mark.sample(1)
@@ -44,21 +44,6 @@ def test_one_click_mends_shards_that_do_not_divide(visit):
     settle(page)
     assert operators(page) == ["tarfile_to_samples", "split_by_node", "detshuffle"]
     expect(page.locator("#findings")).to_contain_text("No problems found")
-
-
-@pytest.mark.parametrize(
-    ("document", "held"),
-    [
-        (streamed("huggingface", {"size": 12}, shuffle(4)), [4, 3, 4, 3]),
-        (
-            streamed("webdataset", {"size": 12}, op("tarfile_to_samples"), op("detshuffle", bufsize=4, initial=2)),
-            [2, 3, 4, 4],
-        ),
-    ],
-)
-def test_step_through_fills_the_buffer_as_the_library_does(client, document, held):
-    frames = client.post("/ui/view", json={"scenario": document, "tab": "flow"}).json()["steps"]["frames"]
-    assert [len(frame["buffer"]) + 1 for frame in frames if frame["draw"]][:4] == held
 
 
 def test_a_fix_that_is_not_clean_says_what_it_uncovers(visit):

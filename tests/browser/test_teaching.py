@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from shufflescope.lessons.library import load_library
 from tests.support.page import LAPTOP, PHONE, PROJECTOR, batches_shown, operators, press, settle
-from tests.support.scenarios import OPENING, OPENING_EPOCHS, batch, epochs, repeat, shuffle, tf
+from tests.support.scenarios import OPENING, OPENING_EPOCHS
 
 LESSONS = load_library().builtin
 
@@ -56,44 +56,6 @@ def test_a_wrong_prediction_a_variant_and_a_reload(visit):
     press(page, "With set_epoch")
     page.reload()
     expect(page.locator("#findings")).to_contain_text("No problems found")
-
-
-def station(page, name):
-    return [int(text) for text in page.locator(f"#station-{name} .chip").all_text_contents()]
-
-
-@pytest.mark.sample(1)
-@pytest.mark.parametrize(("motion", "moves"), [("no-preference", True), ("reduce", False)])
-def test_stepping_through(visit, motion, moves):
-    page = visit(OPENING, "&tab=steps", reduced_motion=motion)
-    assert station(page, "input") == list(range(1, 14))
-    page.get_by_role("button", name="Next draw").focus()
-    for _ in range(7):
-        page.keyboard.press("ArrowRight")
-    assert [station(page, name) for name in ("output", "batch", "draw")] == [[9, 13, 10, 12], [5], [3]]
-    animations = "() => { document.querySelector('#step-back').click(); return document.getAnimations().length }"
-    assert bool(page.evaluate(animations)) == moves
-    assert station(page, "draw") == [5]
-    page.get_by_role("slider", name="Draw").fill("2")
-    expect(page.locator("#step-sentence")).to_contain_text("Row 9 is drawn")
-    press(page, "Play")
-    expect(page.locator("#step-sentence")).to_contain_text("Row 10 is drawn")
-    press(page, "Pause")
-
-
-@pytest.mark.sample(1)
-@pytest.mark.parametrize("size", [4, 12])
-def test_on_a_projector_every_batch_is_on_one_line_and_within_reach(visit, size):
-    scenario = tf(60, shuffle(9), repeat(), batch(size))
-    page = visit(scenario, "&tab=steps&present=1", reduced_motion="reduce", **PROJECTOR)
-    page.get_by_role("slider", name="Draw").press("End")
-    assert station(page, "output") == [row for epoch in epochs(scenario) for step in epoch for row in step]
-    batches = page.locator("#station-output .item")
-    expect(batches.last).to_be_in_viewport(ratio=0.99)
-    batches.first.scroll_into_view_if_needed()
-    expect(batches.first).to_be_in_viewport(ratio=0.99)
-    assert batches.first.bounding_box()["height"] == batches.first.locator(".chip").first.bounding_box()["height"]
-    expect(page.locator("#batches .stage")).to_be_in_viewport(ratio=0.99)
 
 
 @pytest.mark.full

@@ -94,14 +94,6 @@ def test_each_seed_is_found_and_a_new_one_changes_the_order(framework):
 
 
 @each_framework
-def test_its_draws_can_be_stepped_through(client, framework):
-    small = [scenario for suite in suites_of(framework) for scenario, real in recorded(suite)[:40] if "streams" in real]
-    steppers = [client.post("/ui/view", json={"scenario": each, "tab": "steps"}).json()["steps"] for each in small]
-    assert sum(bool(each["frames"]) for each in steppers) > len(small) / 4
-    assert [each["why_not"] for each in steppers if "cannot be followed" in each["why_not"]] == []
-
-
-@each_framework
 def test_its_remedies_are_for_findings_that_exist(framework):
     assert set(FRAMEWORKS[framework].remedies) <= {rule.code for rule in RULES}
 

@@ -19,7 +19,7 @@ HUGE = 10**30  # more rows than this count as endless, which keeps products of m
 
 
 class Trait(IntFlag):
-    """What an operator does. Findings, fixes, the sweep and the stepper look for traits, never for names."""
+    """What an operator does. Findings, fixes, the sweep and Flow look for traits, never for names."""
 
     SHUFFLES = auto()  # draws at random from a buffer of `size` items
     BATCHES = auto()  # groups `size` items into one

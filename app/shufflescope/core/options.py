@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass
 
-from .draws import DrawRecorder
+from .trace import Trace
 
 
 @dataclass(frozen=True)
 class RunOptions:
     entropy: int = 0  # stands in for what the system gives a framework that has no seed
-    recorder: DrawRecorder | None = None
+    trace: Trace | None = None  # where the engine reports its pulls, for Flow
+
+    def trace_of(self, replica: int, epoch: int) -> Trace | None:
+        return self.trace if self.trace and self.trace.wants(replica, epoch) else None
 
 
 DEFAULT_OPTIONS = RunOptions()

@@ -8,6 +8,7 @@ import numpy as np
 from .arrays import Ints
 from .items import EMPTY, Items
 from .meter import CALL, COPY, Meter
+from .trace import Stock, Visit
 
 ALL = 2**62  # a pull of this many reads to the end
 _SKIPPED_AT_ONCE = 2**22  # what is thrown away need not all be in memory
@@ -19,6 +20,11 @@ class Iterator(ABC):
     `pull` charges the meter for the call and for the items that it hands on. An operator adds a charge of its own only
     for work beyond moving them, and calls `meter.hold` before it makes more rows than it has read.
     """
+
+    # For Flow; `Visit` explains `needs` and `stock`.
+    visit: Visit | None = None  # of what it yields, if the run is traced
+    needs: Callable[[Ints], Ints] | None = None
+    stock: Stock | None = None
 
     def __init__(self, meter: Meter, upstream: "Iterator | None") -> None:
         meter.charge(CALL / 3)
@@ -54,6 +60,7 @@ class RangeIterator(Iterator):
     def __init__(self, meter: Meter, size: int, lookup: Callable[[Ints], Ints]) -> None:
         super().__init__(meter, None)
         self._next, self._size, self._lookup = 0, size, lookup
+        self.stock = Stock(size, lambda start, stop: Items(lookup(np.arange(start, min(stop, size)))))
 
     def _pull(self, count: int) -> Items:
         start, self._next = self._next, min(self._next + count, self._size)
@@ -64,9 +71,10 @@ class RangeIterator(Iterator):
 class ReplayIterator(Iterator):
     """Yields items that are already in memory."""
 
-    def __init__(self, meter: Meter, items: Items) -> None:
+    def __init__(self, meter: Meter, items: Items, visit: Visit | None = None) -> None:
         super().__init__(meter, None)
         self._items, self._next = items, 0
+        self.visit, self.stock = visit, Stock(len(items), items.slice)
 
     def _pull(self, count: int) -> Items:
         items = self._items.slice(self._next, self._next + count)

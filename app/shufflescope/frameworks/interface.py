@@ -46,7 +46,7 @@ class Framework:
 
     # The engine.
     # `execute` gives the exact order. It tells the meter of each pass and each delivered epoch (`count_pass`,
-    # `deliver`), and reports its draws to `options.recorder` if there is one, for Step through.
+    # `deliver`), and reports its pulls to `options.trace` if there is one, for Flow (see core/trace.py).
     execute: Callable[[BaseScenario, Meter, RunOptions], Run]
     # For exporting a scenario that is too large to run: its steps, and why its order is not repeatable, if it is not.
     outline: Callable[[BaseScenario, Meter], tuple[Steps, Reason | None]]

@@ -8,11 +8,11 @@ import { setUpCode, showCode } from "./code.js";
 import { setUpCompare, showCompare } from "./compare.js";
 import { setUpFill } from "./fill.js";
 import { setUpFindings, showFindings } from "./findings.js";
+import { setUpFlow, showFlow } from "./flow/index.js";
 import { followPointer } from "./highlight.js";
 import { setUpManySeeds, showManySeeds } from "./many-seeds.js";
 import { showPlainPanes } from "./plain-panes.js";
 import { setUpQuestions } from "./questions.js";
-import { setUpSteps, showSteps } from "./steps.js";
 import { nameSweep, setUpSweep } from "./sweep.js";
 import { setUpTabs } from "./tabs.js";
 import { showTraining } from "./training.js";
@@ -34,7 +34,7 @@ export function setUpViews() {
   setUpQuestions();
   setUpSweep();
   setUpManySeeds();
-  setUpSteps();
+  setUpFlow();
   setUpCompare();
   addEventListener("themed", () => last && showViews(...last));
 }
@@ -49,7 +49,7 @@ export async function showViews(answer, about) {
   showCode(answer, about);
   showLogWords(answer);
   nameSweep(answer.name);
-  showSteps(answer.steps);
+  showFlow(about.scenario, answer.colour);
   showTraining(about, answer.name);
   showManySeeds(about, answer.name);
   await Promise.all([showBatches(answer), showPlainPanes(answer), showCompare(about.scenario)]);

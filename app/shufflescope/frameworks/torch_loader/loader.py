@@ -12,6 +12,8 @@ from ...core.limits import check_count
 from ...core.meter import COPY, MERGE, SOLVE, Meter
 from ...core.pull import ALL, Iterator
 from ...core.run import Epoch, IteratorSpan, Stream, merge, one_pass
+from ...core.trace import Trace, Visit
+from . import stations
 from .model import LoaderSettings
 
 
@@ -34,26 +36,37 @@ class Worker:
 class DataLoader:
     """The loaders of all replicas. They have the same settings, and differ only in their rank."""
 
-    def __init__(self, settings: LoaderSettings, replicas: int, meter: Meter) -> None:
+    def __init__(self, settings: LoaderSettings, replicas: int, meter: Meter, trace: Trace | None = None) -> None:
         check_workers(settings, meter)
-        self._settings, self._replicas, self._meter = settings, replicas, meter
+        self._settings, self._replicas, self._meter, self._trace = settings, replicas, meter, trace
 
-    def fetch(self, rows: Items) -> Epoch:
+    def fetch(self, rows: Items, rank: int, epoch: int, visit: Visit | None = None) -> Epoch:
         """One epoch of a map-style dataset: workers fetch the sampler's batches in turn, and change nothing in them."""
         self._meter.count_pass()
-        epoch, workers = self._batches(rows), self._settings.num_workers
-        return replace(epoch, workers=np.arange(epoch.steps) % workers) if workers else epoch
+        loaded, workers = self._batches(rows), self._settings.num_workers
+        if workers:
+            loaded = replace(loaded, workers=np.arange(loaded.steps) % workers)
+        if self._trace and visit:
+            batched = [stations.batched(visit, self._settings, loaded.items)]
+            self._trace.deliver(rank, epoch, stations.through_workers(batched, workers, loaded, deals=True))
+        return loaded
 
     def iterate(self, read: Callable[[Worker], Iterator], rank: int, epoch: int) -> Epoch:
         """One epoch of an iterable dataset: each worker reads and batches a copy of its own, and they take turns."""
         self._meter.count_pass()
-        count, parts = self._settings.num_workers, []
+        count, parts, visits = self._settings.num_workers, [], []
         for worker in range(count or 1):
-            part = self._batches(read(Worker(rank, self._replicas, worker, count, epoch)).pull(ALL))
+            iterator = read(Worker(rank, self._replicas, worker, count, epoch))
+            part = self._batches(iterator.pull(ALL))
+            if iterator.visit:
+                visits.append(stations.batched(iterator.visit, self._settings, part.items))
             parts.append(replace(part, workers=np.full(part.steps, worker)) if count else part)
         if count > 1:
             self._meter.charge(MERGE * sum(len(part.rows) for part in parts))
-        return merge(parts)
+        loaded = merge(parts)
+        if self._trace and visits:
+            self._trace.deliver(rank, epoch, stations.through_workers(visits, count, loaded, deals=False))
+        return loaded
 
     def replay(self, epoch: Epoch) -> Epoch:
         """An epoch that was kept in memory, or that never changes."""

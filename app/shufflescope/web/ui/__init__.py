@@ -1,11 +1,12 @@
 """The jobs behind /ui/, which only the page uses. They are outside the OpenAPI schema, and free to change."""
 
 from ..job import Job
-from . import changes, compare, csv_columns, ids, labels, many_seeds, share, sweep, training, uploads, view
+from . import changes, compare, csv_columns, flow, ids, labels, many_seeds, share, sweep, training, uploads, view
 
 # The meter counts all the work of these.
 METERED: dict[str, Job] = {
     "view": view.view,
+    "flow": flow.flow,
     "fixes": changes.fixes,
     "switch": changes.switch,
     "sweep": sweep.next_plan,

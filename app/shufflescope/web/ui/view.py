@@ -5,7 +5,6 @@ from dataclasses import astuple, replace
 
 from pydantic import BaseModel
 
-from ...analysis.draws import CannotStep, draws
 from ...analysis.findings import Diagnosis
 from ...analysis.findings.rule import Severity
 from ...analysis.plain import HEADINGS, plain_measures
@@ -20,7 +19,6 @@ from ...figures.columns import columns_for
 from ...figures.plot import Plot
 from ...figures.seen import times_seen
 from ...figures.shares import class_shares
-from ...figures.steps import Stepper, steps
 from ...files import batches_text, code_out
 from ...files.logs.agreement import Difference, ExaminedLog
 from ...files.logs.witness import Said, Witnessed
@@ -73,7 +71,6 @@ class ViewAnswer(BaseModel):
     # Each of these only while its tab is open.
     text: str | None
     measures: list[Sequence[str]] | None
-    steps: Stepper | None
 
 
 def view(job: JobRequest) -> ViewAnswer:
@@ -126,7 +123,6 @@ def view(job: JobRequest) -> ViewAnswer:
         epochs=EpochRange(first=epochs.start, stop=epochs.stop, total=len(run.streams[0].epochs)),
         text=_batches_as_text(run) if request.tab == "text" else None,
         measures=[HEADINGS, *plain_measures(measures)] if request.tab == "measures" else None,
-        steps=_steps(diagnosis) if request.tab == "flow" else None,
     )
 
 
@@ -163,15 +159,6 @@ def _findings(diagnosis: Diagnosis) -> list[ShownFinding]:
         )
         for rule, each in diagnosis.observations.items()
     ]
-
-
-def _steps(diagnosis: Diagnosis) -> Stepper:
-    if diagnosis.is_logged:
-        return Stepper(why_not="A real run shows what came out, not the draws behind it.")
-    try:
-        return steps(draws(diagnosis.scenario, diagnosis.run, diagnosis.meter), diagnosis.run)
-    except CannotStep as why:
-        return Stepper(why_not=str(why))
 
 
 def _batches_as_text(run: Run) -> str:

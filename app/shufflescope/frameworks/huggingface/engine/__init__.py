@@ -11,6 +11,7 @@ from ....core.pull import Iterator, ReplayIterator
 from ....core.run import Epoch, Run, from_keys
 from ....core.scenario import BaseScenario, enabled
 from ....core.storage import Storage
+from ....core.trace import stride_of
 from ...torch_loader.loader import DataLoader, Worker, check_workers, streams_of
 from .. import intent
 from ..model import loader_of
@@ -38,10 +39,10 @@ class _Script:
     """The training script, which all replicas run side by side."""
 
     def __init__(self, scenario: BaseScenario, meter: Meter, options: RunOptions) -> None:
-        self._settings, self._meter, self._recorder = loader_of(scenario), meter, options.recorder
-        self._loader = DataLoader(self._settings, scenario.replicas, meter)
+        self._settings, self._meter, self._options = loader_of(scenario), meter, options
+        self._loader = DataLoader(self._settings, scenario.replicas, meter, options.trace)
         self.storage = Storage(scenario.data, meter)
-        self._reader = Reader(self.storage, self._recorder.stride if self._recorder else self.storage.size)
+        self._reader = Reader(self.storage, stride_of(scenario.data), scenario.pipeline)
         meter.keep(scenario.data.files * scenario.replicas)
         meter.charge(SOLVE / 4 * scenario.replicas * len(scenario.pipeline))
         stored, stages = Stream(meter, np.arange(scenario.data.files)), enabled(scenario)
@@ -50,19 +51,24 @@ class _Script:
 
     def train(self, rank: int, epoch: int) -> Epoch:
         stream = self._streams[rank][0].at_epoch(epoch if self._settings.set_epoch else 0)
+        reader = replace(self._reader, trace=self._options.trace_of(rank, epoch))
 
         def read(worker: Worker) -> Iterator:
             own = stream.in_worker(worker.num_workers, worker.id) if worker.num_workers else stream
-            reader = self._reader if rank or worker.id else replace(self._reader, recorder=self._recorder)
-            return ReplayIterator(self._meter, reader.read(own))
+            return ReplayIterator(self._meter, *reader.visit(own))
 
         return self._with_passes(self._loader.iterate(read, rank, epoch))
 
     def validate(self, epochs: int) -> list[list[Epoch]]:
         """What each replica validates on, in each epoch. It is empty if there is no split."""
-        own = []
-        for stream in (held for _, held in self._streams if held):
-            own.append(from_keys(self._reader.read(stream.at_epoch(0)), self._reader.stride))
+        own, trace = [], self._options.trace
+        for rank, stream in enumerate(held for _, held in self._streams if held):
+            reader = replace(self._reader, trace=trace and self._options.trace_of(rank, trace.epochs.start))
+            items, visit = reader.visit(stream.at_epoch(0))
+            if trace and visit:
+                for epoch in trace.epochs:
+                    trace.deliver(rank, epoch, visit, validating=True)
+            own.append(from_keys(items, reader.stride))
             self._meter.keep(len(own[-1].rows))
         return [[self._loader.replay(each) for each in own] for _ in range(epochs)]
 

@@ -5,7 +5,6 @@ from bisect import bisect_left
 import numpy as np
 
 from ....core.arrays import Ints, ranges, splits_of, stable_order
-from ....core.draws import MAX_ROWS, AfterDraw, Holder, Item
 from ....core.meter import COPY, DRAW, MERGE, SOLVE, Meter
 from .stream import Buffer
 
@@ -44,12 +43,9 @@ def permute(order: Ints, buffer: Buffer, spans: list[tuple[int, int]], meter: Me
         generator.shuffle(order[start:stop])
 
 
-def holder(buffer: Buffer, spans: list[tuple[int, int]]) -> Holder:
-    """For Step through."""
+def asked_for(spans: list[tuple[int, int]], draws: Ints) -> Ints:
+    """How many items it has asked for before each of these draws. The last round begins when it finds the end."""
     starts, stops = np.array(spans).T
-    draws = np.arange(min(stops[-1], MAX_ROWS))
-    return Holder(buffer.size, _closes_up, arrived=stops[starts.searchsorted(draws, "right") - 1].tolist())
-
-
-def _closes_up(held: list[Item], slot: int, waiting: list[Item]) -> AfterDraw:
-    return AfterDraw([*held[:slot], *held[slot + 1 :]], waiting)
+    stops[-1] += 1
+    asked: Ints = stops[starts.searchsorted(draws, "right") - 1]
+    return asked

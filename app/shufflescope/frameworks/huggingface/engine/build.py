@@ -28,7 +28,7 @@ def build(stream: Stream, stages: Stages, process: Process) -> tuple[Stream, Str
     validation = None
     for place, op in stages:
         if isinstance(op, StreamSplit):
-            stream, validation = (_cut(stream, *window.cuts[0]) for window in op.windows)
+            stream, validation = (_cut(stream, *window.cuts[0], place) for window in op.windows)
         else:
             stream = _apply(stream, op, place, process)
     return stream, validation
@@ -39,19 +39,19 @@ def _apply(stream: Stream, op: Operator, place: int, process: Process) -> Stream
         case StreamShuffle():
             return _shuffle(stream, op, place, process)
         case StreamTake() | StreamSkip():
-            return _cut(stream, op.op, op.count)
+            return _cut(stream, op.op, op.count, place)
         case StreamRepeat():
-            return stream.then(op)
+            return stream.then(op, place)
         case StreamBatch():
-            return replace(stream.then(op), is_arrow=False)
+            return replace(stream.then(op, place), is_arrow=False)
         case SplitDatasetByNode():
             rank, world_size = stream.rank * process.replicas + process.rank, stream.world_size or 1
-            return replace(stream, rank=rank, world_size=world_size * process.replicas)
+            return replace(stream, rank=rank, world_size=world_size * process.replicas, node_place=place)
     return replace(stream, is_arrow=False)  # a map
 
 
-def _cut(stream: Stream, name: str, count: int) -> Stream:
-    return stream.then(Cut(name == "take", count, is_divided=stream.world_size is None))
+def _cut(stream: Stream, name: str, count: int, place: int) -> Stream:
+    return stream.then(Cut(name == "take", count, is_divided=stream.world_size is None), place)
 
 
 def _shuffle(stream: Stream, op: StreamShuffle, place: int, process: Process) -> Stream:
@@ -61,4 +61,4 @@ def _shuffle(stream: Stream, op: StreamShuffle, place: int, process: Process) ->
         seed = op.seed + process.rank * op.seed_per_replica
     lanes = 1 if stream.has_fixed_shards else op.max_buffer_input_shards
     chunk = max(1, op.buffer_size // lanes) if stream.is_arrow else 1
-    return stream.with_shuffled_shards(seed).then(Buffer(op.buffer_size, seed, lanes, chunk, place))
+    return stream.with_shuffled_shards(seed).then(Buffer(op.buffer_size, seed, lanes, chunk), place)

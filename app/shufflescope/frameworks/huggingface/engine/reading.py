@@ -1,29 +1,64 @@
 """Reads a stream. The values that flow are keys: pass * stride + row."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from ....core.arrays import ranges
-from ....core.draws import DrawRecorder
 from ....core.items import EMPTY, Items, concat
 from ....core.limits import check_count
 from ....core.meter import CALL, COPY, DRAW
+from ....core.operator import Operator
 from ....core.pull import ALL
 from ....core.storage import Storage
+from ....core.trace import FIRST, LAST, Station, Trace, Visit, station_of
 from ..model import StreamBatch, StreamRepeat
 from . import buffer as buffers
 from .stream import Buffer, Cut, EveryNth, Step, Stream
+
+_SHARDS = Station(
+    FIRST,
+    "Shards",
+    "source",
+    "The shards that this lane reads in this epoch. A shuffle and set_epoch have reordered the list, "
+    "and replicas and workers have taken their shares of it, before any row is read.",
+)
+_READ = Station(FIRST + 1, "Read", "open", "Reads each shard from start to end. A shuffle has several read in turns.")
 
 
 @dataclass(frozen=True)
 class Reader:
     storage: Storage
     stride: int
-    recorder: DrawRecorder | None = None
+    pipeline: Sequence[Operator]
+    trace: Trace | None = None
 
     def read(self, stream: Stream, most: int = ALL) -> Items:
         """Its first `most` items. Each step asks for no more than decides those, so that a take of a few is cheap."""
+        return self.visit(stream, most)[0]
+
+    def visit(self, stream: Stream, most: int = ALL) -> tuple[Items, Visit | None]:
+        """The same, with the visit of its last step if the run is traced."""
+        if not self.trace:
+            return self._read(stream, most), None
+        visit = self.trace.open(self._station(stream))
+        if not stream.steps:
+            visit.inputs.append(Visit(_SHARDS, [Items(stream.shards)]))
+        with self.trace.at_work(visit):
+            items = self._read(stream, most)
+        visit.parts, visit.ended = [items], len(items) < most
+        return items, visit
+
+    def _station(self, stream: Stream) -> Station:
+        if not stream.steps:
+            return _READ
+        place = stream.places[len(stream.steps) - 1]
+        station = station_of(self.pipeline[place], place)
+        return replace(station, place=LAST - 20) if isinstance(stream.steps[-1], EveryNth) else station
+
+    def _read(self, stream: Stream, most: int) -> Items:
         stream.meter.charge(8 * CALL)
         if not most or not len(stream.shards):
             return EMPTY
@@ -62,6 +97,8 @@ class Reader:
         times, passes = min(count, -(-most // len(once))), int(once.values.max()) // self.stride + 1
         check_count(("pipeline",), "passes", times * passes, meter.limits.passes)
         meter.hold(times * len(once.values), 3 * COPY)
+        if visit := self.trace and self.trace.current:
+            visit.inputs = [replace(visit.inputs[0], first_pass=time * passes) for time in range(times)]
         tiled = once.gather(np.tile(np.arange(len(once)), times))
         return Items(tiled.values + np.repeat(np.arange(times) * passes * self.stride, len(once.values)), tiled.splits)
 
@@ -78,9 +115,9 @@ class Reader:
             return items
         order, ends = buffers.in_turns([len(lane) for lane in lanes], buffer.chunk, meter)
         spans = buffers.rounds(buffer, ends, meter)
-        recorder = self.recorder if self.recorder and self.recorder.operator == buffer.place else None
-        arrivals = items.gather(order) if recorder else EMPTY
+        if visit := self.trace and self.trace.current:
+            visit.turns = np.repeat(np.arange(count), [len(lane) for lane in lanes])[order]
+            visit.needs = partial(buffers.asked_for, spans)
         buffers.permute(order, buffer, spans, meter)
         meter.charge(DRAW * sum(map(len, items.splits)))
-        drawn = items.gather(order[:most])
-        return recorder.record_round(buffers.holder(buffer, spans), arrivals, drawn) if recorder else drawn
+        return items.gather(order[:most])

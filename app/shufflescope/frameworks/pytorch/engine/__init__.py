@@ -1,25 +1,28 @@
 """The order of PyTorch's samplers, iterable datasets and DataPipes, bit for bit."""
 
 from functools import partial
+from itertools import product
 
 import numpy as np
 
 from ....core.arrays import Ints
 from ....core.intent import Reason
 from ....core.items import Items
-from ....core.meter import Meter
+from ....core.meter import DRAW, Meter
 from ....core.operator import Trait, engine_of
 from ....core.options import RunOptions
 from ....core.pull import Iterator, RangeIterator
 from ....core.run import Epoch, Run, one_pass
 from ....core.scenario import BaseScenario
 from ....core.storage import Storage
+from ....core.tap import Tap
+from ....core.trace import Visit, station_of, stored_rows, validation_batches
 from ...data_split.engine import parts_of_replicas, training_parts
 from ...torch_loader.generator import Generator
 from ...torch_loader.loader import DataLoader, Worker, check_workers, every_nth_step, streams_of
 from .. import intent
 from ..model import OPERATORS, DistributedSampler, loader_of
-from . import operators, samplers
+from . import operators, samplers, stations
 from .pipe import PipeCopy
 from .replica import Replica
 
@@ -52,21 +55,25 @@ class _Script:
 
     def __init__(self, scenario: BaseScenario, meter: Meter, options: RunOptions) -> None:
         self._settings = settings = loader_of(scenario)
-        self._loader = DataLoader(settings, scenario.replicas, meter)
+        self._loader = DataLoader(settings, scenario.replicas, meter, options.trace)
         if settings.dataset == "map" and not settings.sampler:
             size = scenario.data.train_size
             dropped = size % (settings.batch_size or 1) if settings.drop_last else 0
             meter.foresee((size - dropped) * scenario.epochs * scenario.replicas)
         self.storage = Storage(scenario.data, meter)
-        self._meter, self._recorder, self._stages = meter, options.recorder, intent.active_stages(scenario)
+        self._meter, self._options, self._stages = meter, options, intent.active_stages(scenario)
         self.parts = parts_of_replicas(scenario, self.storage, meter, options.entropy)
         self._replicas = [Replica(scenario, rank, own, meter, options.entropy) for rank, own in enumerate(self.parts)]
 
     def train(self, epochs: int) -> list[list[Epoch]]:
         """What each replica trains on, in each epoch."""
         if not self._settings.cycle:
-            return [self._keep(self._load(epoch)) for epoch in range(epochs)]
-        first = self._keep(self._load(0))
+            return [self._keep(self._load(epoch), epoch) for epoch in range(epochs)]
+        first = self._keep(self._load(0), 0)
+        if trace := self._options.trace:
+            for rank, epoch in product(trace.replicas, trace.epochs):
+                recorded = [] if epoch else [trace.deliveries[rank, 0, False].visit]
+                trace.deliver(rank, epoch, Visit(stations.CYCLE, [first[rank].items], recorded))
         return [first, *([self._loader.replay(each) for each in first] for _ in range(1, epochs))]
 
     def validate(self, epochs: int) -> list[list[Epoch]]:
@@ -75,22 +82,34 @@ class _Script:
         size = split and split.validation_batch_size
         rows = [Items(each.validation) for each in self.parts if len(each.validation)]
         own = [one_pass(each.batch(size, drop_remainder=False) if size else each) for each in rows]
+        if own and (trace := self._options.trace):
+            for rank, epoch in product(trace.replicas, trace.epochs):
+                visit = Visit(stored_rows(self.storage.data), [rows[rank]])
+                visit = visit.then(validation_batches(size), own[rank].items) if size else visit
+                trace.deliver(rank, epoch, visit, validating=True)
         return [[self._loader.replay(each) for each in own] for _ in range(epochs)]
 
-    def _keep(self, loaded: list[Epoch]) -> list[Epoch]:
+    def _keep(self, loaded: list[Epoch], epoch: int) -> list[Epoch]:
         if not self._settings.shard_batches:
             return loaded
-        return [every_nth_step(epoch, len(loaded), rank) for rank, epoch in enumerate(loaded)]
+        kept = [every_nth_step(each, len(loaded), rank) for rank, each in enumerate(loaded)]
+        for rank, each in enumerate(kept):
+            if trace := self._options.trace_of(rank, epoch):
+                whole, _, steps = trace.deliveries[rank, epoch, False]
+                trace.deliver(
+                    rank, epoch, whole.then(stations.OWN_BATCHES, each.items, np.arange(rank, steps, len(kept)))
+                )
+        return kept
 
     def _load(self, epoch: int) -> list[Epoch]:
         """What each replica's loader yields."""
         sampler, replicas = self._settings.sampler, self._replicas
         if isinstance(sampler, DistributedSampler):  # it has its own generator, so no other draw matters
-            shares = samplers.distributed(sampler, self.parts[0].size, len(replicas), epoch, self._meter)
-            return [self._fetch(share, rank) for rank, share in enumerate(shares)]
+            listed = samplers.distributed(sampler, self.parts[0].size, len(replicas), epoch, self._meter)
+            return [self._fetch(listed, rank, epoch, len(replicas)) for rank in range(len(replicas))]
         shared_seeds = [replica.start_epoch(epoch) for replica in replicas]
         if self._settings.dataset == "map":
-            delivered = [self._fetch(replica.sample(self.storage), rank) for rank, replica in enumerate(replicas)]
+            delivered = [self._fetch(each.sample(self.storage), rank, epoch) for rank, each in enumerate(replicas)]
         else:
             read = partial(self._read, self._shuffler_seeds(shared_seeds[0]))  # rank 0 broadcasts its seed
             delivered = [self._loader.iterate(read, rank, epoch) for rank in range(len(replicas))]
@@ -98,13 +117,16 @@ class _Script:
             replica.finish_epoch()
         return delivered
 
-    def _fetch(self, indices: Ints, rank: int) -> Epoch:
-        parts = self.parts[rank]
-        rows = Items(parts.rows_at(indices))
-        if self._recorder and rank == 0:
-            stored = Items(parts.rows_at(np.arange(parts.size)))
-            rows = self._recorder.record_round(samplers.holder(self._settings, parts.size), stored, rows)
-        return self._loader.fetch(rows)
+    def _fetch(self, indices: Ints, rank: int, epoch: int, sharers: int = 1) -> Epoch:
+        """The loader's epoch, if so many replicas share the sampler's indices."""
+        parts, visit = self.parts[rank], None
+        if self._options.trace_of(rank, epoch):
+            self._meter.hold(parts.size + len(indices), DRAW / 2)
+            stored = Visit(stored_rows(self.storage.data), [Items(parts.rows_at(np.arange(parts.size)))])
+            visit = stations.sampled(self._settings, stored, indices)
+            visit = stations.own_share(visit, sharers, rank) if sharers > 1 else visit
+        own = indices[rank::sharers].copy() if sharers > 1 else indices
+        return self._loader.fetch(Items(parts.rows_at(own)), rank, epoch, visit)
 
     def _shuffler_seeds(self, shared_seed: int | None) -> dict[int, int]:
         if shared_seed is None:
@@ -112,10 +134,17 @@ class _Script:
         generator = Generator(shared_seed, self._meter)
         return {index: generator.seed() for index, op in reversed(self._stages) if op.has(Trait.SHUFFLES)}
 
-    def _read(self, seeds: dict[int, int], worker: Worker) -> Iterator:
-        copy = PipeCopy(worker, seeds, None if worker.rank or worker.id else self._recorder)
-        parts = self.parts[worker.rank]
-        iterator: Iterator = RangeIterator(self._meter, parts.size, parts.rows_at)
-        for index, op in self._stages:
-            iterator = _APPLY[op.op](iterator, op, index, copy)
-        return iterator
+    def _read(self, seeds: dict[int, int], worker: Worker, stages: int | None = None) -> Iterator:
+        """The worker's copy of the dataset, up to so many of its stages."""
+        stages = len(self._stages) if stages is None else stages
+        trace, parts = self._options.trace_of(worker.rank, worker.epoch), self.parts[worker.rank]
+        if not stages:
+            source = partial(RangeIterator, self._meter, parts.size, parts.rows_at)
+            return Tap(trace, stored_rows(self.storage.data), source) if trace else source()
+        index, op = self._stages[stages - 1]
+
+        def apply() -> Iterator:
+            after: Iterator = _APPLY[op.op](self._read(seeds, worker, stages - 1), op, index, PipeCopy(worker, seeds))
+            return after
+
+        return Tap(trace, station_of(op, index), apply) if trace else apply()

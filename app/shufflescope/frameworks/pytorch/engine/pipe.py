@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from ....core.draws import DrawRecorder
 from ...torch_loader.loader import Worker
 
 
@@ -10,4 +9,3 @@ from ...torch_loader.loader import Worker
 class PipeCopy:
     worker: Worker
     seeds: dict[int, int]  # of the shufflers, by their places in the pipeline
-    recorder: DrawRecorder | None

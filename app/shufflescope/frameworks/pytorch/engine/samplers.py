@@ -3,13 +3,12 @@
 import numpy as np
 
 from ....core.arrays import Ints
-from ....core.draws import AfterDraw, Holder, Item
 from ....core.errors import ScenarioError
 from ....core.meter import COPY, DRAW, Meter
 from ....core.storage import Classes
 from ...data_split.engine import Parts
 from ...torch_loader.generator import Generator
-from ..model import BalancedSampler, DistributedSampler, Loader, RandomSampler, draws_with_replacement
+from ..model import BalancedSampler, DistributedSampler, RandomSampler
 
 _MAX_CATEGORIES = 2**24  # of torch.multinomial
 
@@ -52,19 +51,9 @@ def balanced(sampler: BalancedSampler, parts: Parts, classes: Classes, default: 
     return indices
 
 
-def distributed(sampler: DistributedSampler, size: int, replicas: int, epoch: int, meter: Meter) -> list[Ints]:
-    """The rows that a DistributedSampler gives each replica in one epoch."""
+def distributed(sampler: DistributedSampler, size: int, replicas: int, epoch: int, meter: Meter) -> Ints:
+    """What a DistributedSampler lists in one epoch. Each replica keeps every n-th index, from its rank on."""
     seed = sampler.seed + (max(0, epoch - sampler.late) if sampler.set_epoch else 0)
     order = Generator(seed, meter).randperm(size) if sampler.shuffle else sequential(size, meter)
     each = size // replicas if sampler.drop_last else -(-size // replicas)
-    order = np.resize(order, each * replicas)  # pads with its own start
-    return [order[rank::replicas].copy() for rank in range(replicas)]
-
-
-def holder(loader: Loader, size: int) -> Holder:
-    """The sampler as the stepper shows it: it holds every row, and keeps those that it draws with replacement."""
-
-    def after_draw(rows: list[Item], slot: int, waiting: list[Item]) -> AfterDraw:
-        return AfterDraw(rows if draws_with_replacement(loader) else [*rows[:slot], *rows[slot + 1 :]], waiting)
-
-    return Holder(size, after_draw, is_sampler=True)
+    return np.resize(order, each * replicas)  # pads with its own start

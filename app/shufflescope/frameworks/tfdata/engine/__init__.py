@@ -66,7 +66,8 @@ def start_process(
     parts = parts or data_split.counted_parts(scenario)
     meter.charge(SOLVE / 4 * (1 + len(scenario.pipeline)))
     seed = GlobalSeed(scenario.global_seed, f"{options.entropy} {rank}")
-    return Process(storage, parts, meter, seed, rank, scenario.replicas, None if rank else options.recorder)
+    trace = options.trace if options.trace and rank in options.trace.replicas else None
+    return Process(storage, parts, meter, seed, rank, scenario.replicas, trace)
 
 
 def _train(scenario: BaseScenario, stages: Stages, process: Process, steps: int | None) -> list[ForLoop]:

@@ -1,13 +1,14 @@
 """What every operator builds on. The values that flow are keys: pass * stride + row."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ....core.arrays import Ints
-from ....core.draws import DrawRecorder
 from ....core.meter import Meter
 from ....core.pull import Iterator
 from ....core.storage import Storage
+from ....core.tap import Tap
+from ....core.trace import Station, Trace, stride_of
 from ...data_split.engine import Parts
 from ..model import Batch
 from .seeds import GlobalSeed
@@ -25,13 +26,11 @@ class Process:
     seed: GlobalSeed
     rank: int
     replicas: int
-    recorder: DrawRecorder | None
+    trace: Trace | None
 
     @property
     def stride(self) -> int:
-        if self.recorder:
-            return self.recorder.stride
-        return max(self.storage.size, self.storage.data.files) + 1  # the last value is for `unread`
+        return stride_of(self.storage.data)  # the last value is for `unread`
 
 
 def unread(keys: Ints, stride: int) -> Ints:
@@ -59,3 +58,10 @@ class Dataset:
     of_files: bool = False  # its keys then number files, not rows
     batches: tuple[Batch, ...] = ()  # the operators that made its items, outermost first
     validation: "Dataset | None" = None  # what an earlier split set aside
+
+    def traced(self, station: Callable[[], Station]) -> "Dataset":
+        """This dataset, with a tap behind each of its iterators if the run is traced."""
+        if (trace := self.process.trace) is None:
+            return self
+        own = station()
+        return replace(self, open=lambda: Tap(trace, own, self.open))

@@ -34,6 +34,8 @@ class ForLoop:
         self.iterator = self.iterator or self.dataset.open()
         items = self.iterator.pull(steps)
         process.meter.deliver(len(items.values), len(items))
+        if process.trace and (visit := self.iterator.visit) and len(self._epochs) in process.trace.epochs:
+            process.trace.deliver(process.rank, len(self._epochs), visit, visit.length - len(items), self.validating)
         self._epochs.append(from_keys(items, process.stride))
         return self._epochs[-1]
 

@@ -3,7 +3,9 @@
 from collections import deque
 from dataclasses import replace
 
-from ....core.arrays import Ints
+import numpy as np
+
+from ....core.arrays import NO_INTS, Ints
 from ....core.items import Items, concat
 from ..model import Repeat, Shuffle
 from .dataset import Dataset
@@ -18,18 +20,27 @@ def shuffle_and_repeat(dataset: Dataset, shuffle: Shuffle, repeat: Repeat, index
     seeds = seed_generator(dataset.process, shuffle, index)
     return replace(
         dataset,
-        open=lambda: _ShuffleAndRepeat(dataset, shuffle.buffer_size, repeat.count, seeds, index),
+        open=lambda: _ShuffleAndRepeat(dataset, shuffle.buffer_size, repeat.count, seeds),
         cardinality=cardinality(dataset, repeat),
     )
 
 
 class _ShuffleAndRepeat(Repeating):
-    def __init__(self, dataset: Dataset, buffer_size: int, count: int | None, seeds: SeedGenerator, index: int) -> None:
+    def __init__(self, dataset: Dataset, buffer_size: int, count: int | None, seeds: SeedGenerator) -> None:
         super().__init__(dataset, count)
-        self._buffer_size, self._seeds, self._index = buffer_size, seeds, index
+        self._buffer_size, self._seeds = buffer_size, seeds
         self._words = seeds.next_words()
         self._queues: deque[ShuffleBuffer] = deque()
         self._seen_any = False
+        self._arrived = 0
+        # How many items had arrived before each draw. Only a traced run notes that.
+        self._needs = needs = [NO_INTS]
+        self.needs = lambda draws: np.concatenate(needs)[draws]
+
+    def read(self, count: int) -> Items:
+        items = super().read(count)
+        self._arrived += len(items)
+        return items
 
     def _pull(self, count: int) -> Items:
         parts, rows = [], 0
@@ -37,7 +48,10 @@ class _ShuffleAndRepeat(Repeating):
             self._fill(self._buffer_size)
             if not self._held():
                 break
+            before = self._arrived
             parts.append(self._draw(count))
+            if self.process.trace:
+                self._needs.append(np.minimum(before + np.arange(len(parts[-1])), self._arrived))
             count -= len(parts[-1])
             rows += len(parts[-1].values)
             self.meter.hold(rows)
@@ -64,7 +78,7 @@ class _ShuffleAndRepeat(Repeating):
                 return
             if self.upstream is None:
                 self.start_round()
-                self._queues.append(ShuffleBuffer(self.process, self._buffer_size, self._index))
+                self._queues.append(ShuffleBuffer(self.process, self._buffer_size))
             self._queues[-1].extend(self.read(1 if len(self._queues) > _MAX_QUEUES else wanted - held))
             self._seen_any = self._seen_any or not self.round_is_empty
             if self.count is None and not self._seen_any:

@@ -1,6 +1,7 @@
 """The order of a DataPipeline, bit for bit. A loader reads it to its end, so each stage runs at once."""
 
 import zlib
+from functools import partial
 
 import numpy as np
 
@@ -14,16 +15,18 @@ from ....core.pull import Iterator, ReplayIterator
 from ....core.run import Run
 from ....core.scenario import BaseScenario, enabled
 from ....core.storage import Storage
+from ....core.trace import FIRST, Station, Visit, station_of
 from ...torch_loader.loader import DataLoader, Worker, check_workers, streams_of
 from .. import intent
 from ..model import Batched, BufferStage, DetShuffle, SplitByNode, SplitByWorker, loader_of
 from . import buffer
 
 MODELLED = "WebDataset 1.0"
+_SHARDS = Station(FIRST, "Shards", "source", "The list of shards. Every worker of every replica starts from all of it.")
 
 
 def execute(scenario: BaseScenario, meter: Meter, options: RunOptions) -> Run:
-    loader = DataLoader(loader_of(scenario), scenario.replicas, meter)
+    loader = DataLoader(loader_of(scenario), scenario.replicas, meter, options.trace)
     pipeline, ranks = _Pipeline(scenario, meter, options), range(scenario.replicas)
     epochs = [[loader.iterate(pipeline.read, rank, epoch) for rank in ranks] for epoch in range(scenario.epochs)]
     streams, intended = streams_of("train", epochs), intent.intent_of(scenario)
@@ -44,10 +47,14 @@ class _Pipeline:
     def read(self, worker: Worker) -> Iterator:
         self._meter.hold(self.storage.data.files, COPY)
         items = Items(np.arange(self.storage.data.files))
+        visit = Visit(_SHARDS, [items]) if self._options.trace_of(worker.rank, worker.epoch) else None
         for place, op in self._stages:
             self._meter.charge(2 * CALL + COPY * (len(items.values) + sum(map(len, items.splits))))
             items = self._apply(items, op, place, worker) if len(items) else items
-        return ReplayIterator(self._meter, items)
+            if visit:
+                visit = visit.then(station_of(op, place), items)
+                visit.needs = partial(buffer.asked_for, op) if isinstance(op, BufferStage) else None
+        return ReplayIterator(self._meter, items, visit)
 
     def _apply(self, items: Items, op: Operator, place: int, worker: Worker) -> Items:
         match op:
@@ -69,11 +76,7 @@ class _Pipeline:
 
     def _shuffle(self, items: Items, op: BufferStage, place: int, worker: Worker) -> Items:
         self._meter.charge(FAR_DRAW * sum(map(len, items.splits)))
-        drawn = items.gather(buffer.shuffle(len(items), op, self._seed(op, place, worker), self._meter))
-        recorder = None if worker.rank or worker.id else self._options.recorder
-        if recorder and recorder.operator == place:
-            return recorder.record_round(buffer.holder(len(items), op), items, drawn)
-        return drawn
+        return items.gather(buffer.shuffle(len(items), op, self._seed(op, place, worker), self._meter))
 
     def _seed(self, op: BufferStage, place: int, worker: Worker) -> int:
         seed = (op.seed or 0) + worker.rank * op.seed_per_replica

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from ....core import swaps
 from ....core.arrays import Ints
-from ....core.draws import MAX_ROWS, AfterDraw, Holder, Item
 from ....core.meter import DRAW, SOLVE, Meter
 from ....core.python_random import randbelow
 from ..model import BufferStage
@@ -17,7 +16,7 @@ def shuffle(count: int, op: BufferStage, seed: int, meter: Meter) -> Ints:
     """The order in which `count` items come out. Each draw leaves a gap, which the buffer's last item fills."""
     held = min(op.bufsize, count)
     meter.charge(SOLVE * (2 + held.bit_length()) + DRAW * (3 * count + held * 4))
-    arrived = _arrived(count, op)
+    arrived = np.minimum(asked_for(op, np.arange(count)), count)
     lengths = arrived - np.arange(count)
     slots = randbelow(lengths, random.Random(seed))
     fed = int(arrived.searchsorted(count)) + 1  # so many draws have just had a newcomer, which is then the last item
@@ -29,10 +28,9 @@ def shuffle(count: int, op: BufferStage, seed: int, meter: Meter) -> Ints:
     return np.concatenate([out, _drain(buffer, slots[fed:])])
 
 
-def _arrived(count: int, op: BufferStage) -> Ints:
-    """How many items have come in before each draw."""
-    draws = np.arange(count)
-    return np.minimum(np.minimum(op.initial + op.initial % 2 + draws, op.bufsize) + draws, count)
+def asked_for(op: BufferStage, draws: Ints) -> Ints:
+    """How many items it has asked for before each of these draws."""
+    return np.minimum(op.initial + op.initial % 2 + draws, op.bufsize) + draws
 
 
 def _drain(buffer: Ints, slots: Ints) -> Ints:
@@ -48,15 +46,3 @@ def _drain(buffer: Ints, slots: Ints) -> Ints:
 
     swaps.draw(backwards, len(slots), len(slots), words)
     return backwards
-
-
-def holder(count: int, op: BufferStage) -> Holder:
-    """For Step through."""
-    return Holder(op.bufsize, _last_fills_the_gap, arrived=_arrived(count, op)[:MAX_ROWS].tolist())
-
-
-def _last_fills_the_gap(held: list[Item], slot: int, waiting: list[Item]) -> AfterDraw:
-    *rest, last = held
-    if slot == len(rest):
-        return AfterDraw(rest, waiting)
-    return AfterDraw([*rest[:slot], last, *rest[slot + 1 :]], waiting, last)

@@ -36,6 +36,8 @@ class Repeating(DatasetIterator):
         self.upstream = self._input.open()
         self.round_is_empty = True
         self._first_pass = self._last_pass = self._last_pass + 1
+        if self.upstream.visit:
+            self.upstream.visit.first_pass = self._first_pass
 
     def read(self, count: int) -> Items:
         """Pull from the current round. If that finds its end, `upstream` becomes None."""

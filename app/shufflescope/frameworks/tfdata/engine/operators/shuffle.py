@@ -6,7 +6,6 @@ import numpy as np
 
 from .....core import swaps
 from .....core.arrays import Ints
-from .....core.draws import AfterDraw, Holder, Item
 from .....core.items import EMPTY, Items, concat
 from .....core.meter import CACHED, COPY, DRAW, FAR_DRAW, SOLVE
 from ...model import Shuffle
@@ -17,7 +16,7 @@ from ..seeds import SeedGenerator
 
 def apply(dataset: Dataset, op: Shuffle, index: int) -> Dataset:
     seeds = seed_generator(dataset.process, op, index)
-    return replace(dataset, open=lambda: _Shuffle(dataset, op.buffer_size, seeds.next_words(), index))
+    return replace(dataset, open=lambda: _Shuffle(dataset, op.buffer_size, seeds.next_words()))
 
 
 def seed_generator(process: Process, op: Shuffle, index: int) -> SeedGenerator:
@@ -25,27 +24,16 @@ def seed_generator(process: Process, op: Shuffle, index: int) -> SeedGenerator:
     return process.seed.generator(index, seed, op.reshuffle_each_iteration)
 
 
-def _front_fills_the_gap(buffer: list[Item], slot: int, waiting: list[Item]) -> AfterDraw:
-    """One draw, as the stepper shows it."""
-    if slot == 0:
-        return AfterDraw(buffer[1:], waiting)
-    return AfterDraw([*buffer[1:slot], buffer[0], *buffer[slot + 1 :]], waiting, filler=buffer[0])
-
-
 class ShuffleBuffer:
     """The buffer, together with the items that will join it during the next draws."""
 
-    def __init__(self, process: Process, buffer_size: int, index: int) -> None:
+    def __init__(self, process: Process, buffer_size: int) -> None:
         self._meter, self._buffer_size = process.meter, buffer_size
-        self._recorder = process.recorder if process.recorder and process.recorder.operator == index else None
-        self._round = self._recorder.start_round(Holder(buffer_size, _front_fills_the_gap)) if self._recorder else None
         self.items = EMPTY
 
     def extend(self, items: Items) -> None:
         self._meter.hold(len(self.items.values) + len(items.values))
         self.items = concat([self.items, items])
-        if self._round:
-            self._round.arrivals.append(items.frozen())
 
     def draw(self, count: int, words: Words) -> Items:
         count = min(count, len(self.items))
@@ -62,14 +50,15 @@ class ShuffleBuffer:
             shuffled = self.items if self.items.values.flags.writeable else Items(self.items.values.copy())
             swaps.draw(shuffled.values, count, self._buffer_size, words.take)
         drawn, self.items = shuffled.slice(0, count), shuffled.slice(count).owned(len(shuffled))
-        return self._recorder.record_draws(self._round, drawn) if self._recorder and self._round else drawn
+        return drawn
 
 
 class _Shuffle(DatasetIterator):
-    def __init__(self, dataset: Dataset, buffer_size: int, words: Words, index: int) -> None:
+    def __init__(self, dataset: Dataset, buffer_size: int, words: Words) -> None:
         super().__init__(dataset.process, None)
         self._input, self._buffer_size, self._words = dataset, buffer_size, words
-        self._queue = ShuffleBuffer(dataset.process, buffer_size, index)
+        self._queue = ShuffleBuffer(dataset.process, buffer_size)
+        self.needs = lambda draws: draws + buffer_size
 
     def _pull(self, count: int) -> Items:
         self.upstream = self.upstream or self._input.open()  # only now, unlike the other operators

@@ -1,0 +1,117 @@
+// The Flow pane: asks for a film of the part of the run that the user has chosen, while the pane is open.
+import { newestOnly, post, reason } from "../../api.js";
+import { $, $$ } from "../../dom.js";
+import { same } from "../../scenario.js";
+import { setView, subscribe } from "../../state.js";
+import { openTab } from "../tabs.js";
+import { play, setUpPlayer, showFilm } from "./player.js";
+
+const START = { epoch: 0, step: 0, replica: 0 };
+const panel = $("#panel-flow");
+const placeBoxes = /** @type {HTMLInputElement[]} */ ($$("#flow-place input"));
+
+/** @type {{scenario: Scenario, colour: string} | null} */
+let wanted = null;
+/** @type {Place} */
+let place = START;
+/** @type {{asked: unknown, place: Place} | null} */
+let shown = null;
+let playsOnceLoaded = false;
+
+export function setUpFlow() {
+  setUpPlayer((next) => {
+    playsOnceLoaded = true;
+    moveTo(next);
+  });
+  for (const box of placeBoxes) {
+    box.onchange = () => {
+      const typed = Math.min(Math.round(box.valueAsNumber), Number(box.max)) - Number(box.min);
+      moveTo({ ...place, [box.name]: Math.max(0, typed || 0) });
+    };
+  }
+  $("#invite-play").onclick = playFlow;
+  subscribe(() => openTab() === "flow" || play(false));
+}
+
+/** Opens the pane, and plays as soon as there is a film. */
+export function playFlow() {
+  playsOnceLoaded = true;
+  if (openTab() === "flow") update();
+  else setView({ tab: "flow" });
+  $("#flow-play").focus({ preventScroll: true });
+}
+
+/** To call whenever the other plots are drawn. @param {Scenario} scenario @param {string} colour */
+export function showFlow(scenario, colour) {
+  if (!same(scenario.data?.size, wanted?.scenario.data?.size)) place = START;
+  wanted = { scenario, colour };
+  if (!same(shown?.asked, wanted)) panel.dataset.state = "busy";
+  update();
+}
+
+/** @param {Place} next */
+function moveTo(next) {
+  place = next;
+  panel.dataset.state = "busy";
+  update();
+}
+
+const update = newestOnly(async () => {
+  if (openTab() !== "flow" || !wanted) return;
+  const [asked, at] = [wanted, place];
+  if (!same(shown?.asked, asked) || shown?.place !== at) {
+    try {
+      show(await post("ui/flow", { ...asked, ...at }), shown?.place !== at);
+      shown = { asked, place: at };
+    } catch (error) {
+      show({ film: null, why_not: reason(error) }, true);
+      shown = null;
+    }
+  }
+  if (asked !== wanted || at !== place) return;
+  panel.dataset.state = "ready";
+  if (!playsOnceLoaded) return;
+  playsOnceLoaded = false;
+  panel.scrollIntoView({ block: "nearest" });
+  play(true);
+});
+
+/** @param {FlowAnswer} answer @param {boolean} hasMoved */
+function show({ film, why_not }, hasMoved) {
+  Object.assign($("#no-flow"), { hidden: !why_not, textContent: why_not });
+  $("#flow").hidden = !film;
+  if (film) {
+    showPlace(film);
+    showNotes(film);
+  }
+  showFilm(film, hasMoved);
+}
+
+/** @param {FlowFilm} film */
+function showPlace({ start, next, epochs, steps, replicas, step_noun }) {
+  $("#flow-place").hidden = !next && same(start, START) && !replicas;
+  $("#flow-step-noun").textContent = step_noun;
+  const counts = { epoch: epochs, step: Math.max(steps, start.step + 1), replica: replicas };
+  for (const box of placeBoxes) {
+    const name = /** @type {keyof Place} */ (box.name);
+    box.max = String(counts[name] - 1 + Number(box.min));
+    box.value = String(start[name] + Number(box.min));
+    box.style.width = `${box.max.length + 4.5}ch`;
+    if (box.parentElement) box.parentElement.hidden = !counts[name];
+  }
+}
+
+/** What is left out, which is always said, and how to read the picture. @param {FlowFilm} film */
+function showNotes({ note, frames, items, chips, file_noun }) {
+  const isPartial =
+    items.some((item) => item.more) ||
+    frames.some(({ changes }) => changes.some(({ slots, total }) => total > slots.length));
+  const leftOut = [note, isPartial && "Boxes show some real rows and count the rest."].filter(Boolean);
+  const hints = [
+    chips.files.length && `A folded corner marks a ${file_noun}.`,
+    chips.passes.some((pass) => pass > 1) && "Rows are round in every second pass through the data.",
+    "Click a row or a station to watch it.",
+  ].filter(Boolean);
+  $("#flow-note").textContent = leftOut.join(" ");
+  $("#flow-how").textContent = hints.slice(0, 2 - leftOut.length).join(" ");
+}

@@ -1,0 +1,70 @@
+// The picture on the page: a film, laid out for the room that there is, at one frame.
+import { $, $$ } from "../../dom.js";
+import { drawChips } from "./chips.js";
+import { layOut } from "./layout.js";
+import { drawMachine } from "./machine.js";
+import { sceneOf } from "./scene.js";
+import { tracksOf } from "./tracks.js";
+
+/** @typedef {{film: FlowFilm, frame: number, enlarged: number | null, followed: number | null}} Showing */
+
+const PHONE_CONTROLS = 290; // pixels of a phone's screen that the picture leaves to its sentence, its controls and the page's
+const [stage, picture] = [$("#flow-stage"), $("#flow-picture")];
+const calm = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** @type {{film: FlowFilm, key: string, layout: import("./layout.js").Layout, frame: number} | null} */
+let drawn = null;
+
+/** Text in the picture grows with that of the page, as in presenter view. */
+function room() {
+  const scale = Number.parseFloat(getComputedStyle(stage).fontSize) / 14;
+  const height = getComputedStyle(picture).position === "static" ? innerHeight - PHONE_CONTROLS : stage.offsetHeight;
+  return { scale, size: /** @type {[number, number]} */ ([stage.offsetWidth / scale, height / scale]) };
+}
+
+/** @param {Showing} showing @param {number} ms How long a move to a neighbouring frame may take. */
+export function showPicture({ film, frame, enlarged, followed }, ms = 0) {
+  const { scale, size } = room();
+  if (!size[0]) return;
+  const key = `${size} ${enlarged}`;
+  if (drawn?.film !== film || drawn.key !== key) {
+    drawn = { film, key, frame, layout: layOut(film, size, enlarged) };
+    const { width, height } = drawn.layout;
+    // A picture that is a little too large shrinks, and one that is far too large scrolls.
+    const fit = Math.max(0.8, Math.min(1, size[0] / width, drawn.layout.downwards ? 1 : size[1] / height));
+    picture.setAttribute("viewBox", `0 0 ${width} ${height}`);
+    Object.assign(picture.style, {
+      width: `${Math.floor(width * scale * fit)}px`,
+      height: `${Math.floor(height * scale * fit)}px`,
+    });
+    picture.replaceChildren(drawMachine(film, drawn.layout), new Text());
+    for (const station of $$(".station", picture))
+      station.setAttribute("aria-pressed", String(station.dataset.station === String(enlarged)));
+  }
+  const { layout } = drawn;
+  const scene = sceneOf(film, layout, frame);
+  const still = tracksOf(film, layout, film.frames[frame], sceneOf(film, layout, frame - 1), scene);
+  const by = calm.matches || !ms ? 0 : frame - drawn.frame;
+  const tracks =
+    by === -1 ? tracksOf(film, layout, film.frames[frame + 1], scene, sceneOf(film, layout, frame + 1)) : still;
+  picture.lastChild?.replaceWith(
+    drawChips(film, layout, scene, tracks, { ms: by > 0 || by === -1 ? ms : 0, backwards: by === -1, still }),
+  );
+  drawn.frame = frame;
+  markRoute(film, film.frames[frame]);
+  picture.classList.toggle("following", followed !== null);
+  for (const chip of $$(`[data-row="${followed}"]`, picture)) chip.classList.add("followed");
+}
+
+/** @param {FlowFilm} film @param {FlowFrame} frame */
+function markRoute(film, { route, kind }) {
+  const hops = route.slice(1).map((box, index) => `${route[index]} ${box}`);
+  for (const wire of $$(".wire", picture)) wire.classList.toggle("busy", hops.includes(wire.dataset.boxes ?? ""));
+  for (const box of $$(".box", picture)) box.classList.toggle("busy", route.includes(Number(box.dataset.box)));
+  const own = film.boxes[route[0]];
+  const nearest = $$(".way-back", picture).find((way) => {
+    const box = film.boxes[Number(way.dataset.box)];
+    return kind === "again" && box.first_lane === own.first_lane && box.station >= own.station;
+  });
+  for (const way of $$(".way-back", picture)) way.classList.toggle("busy", way === nearest);
+}
