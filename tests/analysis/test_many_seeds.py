@@ -39,7 +39,7 @@ def exact(size, buffer):
 @pytest.mark.parametrize("buffer", [1, 5, 20])
 def test_one_shuffle_has_the_exact_distribution(client, scenario, buffer):
     answer, expected = parts(client, scenario(buffer))[-1], exact(20, buffer)
-    assert answer["status"] == "The first epoch under 1,000 seeds."
+    assert answer["status"] == "The first epoch was run 1,000 times, each with other random seeds."
     assert not chances(answer)[expected == 0].any()
     assert (np.abs(chances(answer) - expected) <= 4.5 * np.sqrt(expected * (1 - expected) / 1000) + 0.002).all()
     assert np.abs(chances(answer) - exact(20, buffer % 20 + 3)).max() > 0.05  # so the bounds can tell buffers apart
@@ -55,8 +55,8 @@ def test_a_sampler_is_flat_and_shuffled_batches_or_files_keep_their_blocks(clien
 
 def test_large_data_is_binned_and_says_how_many_seeds_it_got(client):
     answers = parts(client, tf(1_000_000, shuffle(50_000), batch(64)))
-    assert answers[0]["status"].startswith("1 of ")
-    assert "A run this large gets fewer." in answers[-1]["status"]
+    assert answers[0]["status"].startswith("Shuffled 1 of ")
+    assert "Data this large gets fewer runs." in answers[-1]["status"]
     assert answers[-1]["plots"]["landings"]["reduced"] == "A cell is 10,000 rows by 10,000 places."
     assert chances(answers[-1]).sum(0) == pytest.approx(np.ones(100), abs=1e-4)
     assert answers[-1]["reach"][-1] == "Rows 990,000 to 999,999 came within places 940,001 to 1,000,000."

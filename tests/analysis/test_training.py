@@ -83,8 +83,8 @@ def test_a_long_run_is_thinned_over_its_whole_length_and_says_so():
     assert found.steps.rows[-1].min() >= 199_800
     assert found.checked_at[-1] == 8000
     assert words.caveats(found) == [
-        "Thinned to 2,000 of 8,000 steps, spread over the run.",
-        "Each step was thinned to 32 of its up to 50 rows.",
+        "Thinned to 2,000 of 8,000 batches, spread over the run.",
+        "Each batch was thinned to 32 of its up to 50 rows.",
     ]
     assert words.caveats(cost(tf(SORTED, batch(4)))) == []
 
@@ -132,4 +132,4 @@ def test_the_tab_says_why_nothing_can_be_trained(client, scenario, result, suppo
 
 
 def test_a_run_too_short_to_learn_is_not_called_as_good_as_a_full_shuffle():
-    assert words.result(cost(tf(sorted_classes(20, 10), shuffle(20), batch(4)))).startswith("In 15 steps even a full")
+    assert words.result(cost(tf(sorted_classes(20, 10), shuffle(20), batch(4)))).startswith("In 15 batches even a")

@@ -108,7 +108,7 @@ def test_an_all_clear_explains_a_drift_that_can_still_be_seen(view):
 
 def test_labels_stay_text(view):
     data = {"size": 2, "labels": {"values": ["<b>x</b>", "%{x}"]}}
-    text = json.dumps(view(tf(data, batch(2)), tab="classes")["plots"])
+    text = json.dumps([plot["figure"] for plot in view(tf(data, batch(2)), tab="classes")["plots"].values()])
     assert "&lt;b&gt;x" in text
     assert "<b>" not in text
     assert "&#37;{x}" in text

@@ -1,4 +1,4 @@
-"""Many seeds: how often each stored row lands at each place, and the same for one row."""
+"""Over many runs: how often each stored row lands at each place, and the same for one row."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +8,7 @@ from ..core.arrays import Ints
 from ..core.data import Data
 from ..core.words import count
 from .plot import ACCENT, ACCENT_SOFT, ALERT, DEEP, KeyEntry, Plot, axis, figure, pack
+from .scales import BARE_BOTTOM
 
 _PLACE = "Place in epoch 1"
 _LEAST_TOP = 4  # of the colour scale, so that the noise of a fair shuffle looks as flat as it is
@@ -40,13 +41,15 @@ def heatmap(landings: Landings, data: Data) -> Plot:
     trace["hovertemplate"] = "Row %{x:,.0f} at place %{y:,.0f}: %{z:.1f} times as often as is fair<extra></extra>"
     drawn = figure(
         [trace],
-        xaxis=axis("Stored row", (data.start - 0.5, data.start + data.size - 0.5), fixedrange=True, showgrid=False),
-        yaxis=axis(_PLACE, (0.5, landings.places + 0.5), fixedrange=True, showgrid=False),
+        xaxis=axis("", (data.start - 0.5, data.start + data.size - 0.5), fixedrange=True, showgrid=False),
+        yaxis=axis("Place", (0.5, landings.places + 0.5), fixedrange=True, showgrid=False),
+        margin=BARE_BOTTOM,
     )
-    summary = f"Under {count(landings.seeds, 'seed')}, {np.isnan(ratios).mean():.0%} of the cells were never reached."
+    summary = f"In {count(landings.seeds, 'run')}, {np.isnan(ratios).mean():.0%} of the cells were never reached."
     cells = f"A cell is {count(landings.row_width, 'row')} by {count(landings.place_width, 'place')}."
     binned = cells if landings.row_width * landings.place_width > 1 else ""
-    return Plot("Where do rows land?", "Even colour is fair; blank is never. Click a row.", summary, drawn, binned)
+    how = "Even colour is fair; blank is never. Click a row."
+    return Plot("Where do rows land?", how, summary, drawn, binned, across="Stored row")
 
 
 def one_row(landings: Landings, data: Data) -> Plot:
@@ -60,10 +63,12 @@ def one_row(landings: Landings, data: Data) -> Plot:
             places | bars | {"marker": {"color": ACCENT, "line": {"width": 0}}},
             places | fair | {"line": {"color": ALERT, "dash": "dash", "width": 1.5}},
         ],
-        xaxis=axis(_PLACE, (0.5, landings.places + 0.5), fixedrange=True, showgrid=False),
-        yaxis=axis("Share of the seeds", tickformat="~%", rangemode="tozero", fixedrange=True),
+        xaxis=axis("", (0.5, landings.places + 0.5), fixedrange=True, showgrid=False),
+        yaxis=axis("Chance", tickformat="~%", rangemode="tozero", fixedrange=True),
+        margin=BARE_BOTTOM,
     )
-    return Plot("Where can this row land?", "", "", drawn, key=[KeyEntry("A fair shuffle", "line-ew-open", ALERT)])
+    key = [KeyEntry("A fair shuffle", "line-ew-open", ALERT)]
+    return Plot("And this row?", "", "", drawn, key=key, across=_PLACE)
 
 
 def reach(landings: Landings, data: Data) -> list[str]:

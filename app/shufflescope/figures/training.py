@@ -6,14 +6,14 @@ from ..analysis.training import SHUFFLES, Cost, words
 from ..core.fields import Json
 from ..core.storage import Classes
 from .plot import ACCENT, ALERT, GRID, MUTED, VIRIDIS, KeyEntry, Plot, axis, figure, pack
+from .scales import BARE_BOTTOM
 from .shares import classes_name
 
-_STEP = "Step, over all epochs"
 _MAX_EPOCH_MARKS, _MAX_EPOCH_NAMES, _MAX_CLASS_NAMES = 30, 6, 5
 _BAND = "rgba(128,140,160,0.35)"
 
 
-def accuracy(cost: Cost) -> Plot:
+def accuracy(cost: Cost, across: str) -> Plot:
     line = {"type": "scatter", "mode": "lines", "x": pack(cost.checked_at), "hovertemplate": "%{y:.0%}"}
     edge = line | {"line": {"width": 0, "color": MUTED}}
     low, high = cost.shuffled.min(0).round(4), cost.shuffled.max(0).round(4)
@@ -40,10 +40,10 @@ def accuracy(cost: Cost) -> Plot:
     up = axis("Test accuracy", range=[0, 1.03], tickformat=".0%", fixedrange=True)
     drawn = figure(traces, yaxis=up, hovermode="x unified", **_steps_and_epochs(cost, GRID))
     how = "A stand-in model. Sound orders stay in the band."
-    return Plot("What does this order cost?", how, words.result(cost), drawn, key=key)
+    return Plot("What does this order cost?", how, words.result(cost), drawn, key=key, across=across)
 
 
-def by_class(cost: Cost, classes: Classes) -> Plot:
+def by_class(cost: Cost, classes: Classes, across: str) -> Plot:
     names = _names(cost, classes)
     lines = list(range(len(names)))
     # A cell reaches from the check before up to its own, so that it never shows what was learnt later.
@@ -57,7 +57,8 @@ def by_class(cost: Cost, classes: Classes) -> Plot:
     drawn = figure([trace], yaxis=up, **_steps_and_epochs(cost, "#ffffffb0"))
     last = cost.by_digit[-1]
     summary = f"In the end, accuracy runs from {last.min():.0%} for the worst class to {last.max():.0%} for the best."
-    return Plot("Which classes are forgotten?", "A line that turns dark again was learnt, and lost.", summary, drawn)
+    how = "A line that turns dark again was learnt, and lost."
+    return Plot("Which classes are forgotten?", how, summary, drawn, across=across)
 
 
 def _names(cost: Cost, classes: Classes) -> list[str]:
@@ -76,8 +77,8 @@ def _steps_and_epochs(cost: Cost, colour: str) -> Json:
     named = range(len(ends) - 1, -1, -len(ends) // _MAX_EPOCH_NAMES)
     prefix = "Epoch " if len(ends) <= 3 else "Ep. "
     return {
-        "xaxis": axis(_STEP, (0, ends[-1]), fixedrange=True, showgrid=False),
+        "xaxis": axis("", (0, ends[-1]), fixedrange=True, showgrid=False),
         "shapes": [style | {"x0": end, "x1": end} for end in ends[every - 1 : -1 : every]],
         "annotations": [above | {"x": ends[index], "text": f"{prefix}{index + 1}"} for index in named],
-        "margin": {"l": 56, "r": 12, "t": 18, "b": 40},
+        "margin": BARE_BOTTOM | {"t": 18},
     }

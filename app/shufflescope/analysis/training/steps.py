@@ -19,6 +19,7 @@ class Steps:
     numbers: Ints  # of these steps in the whole run, from 0
     epoch_ends: Ints  # the steps of the whole run up to the end of each epoch
     widest: int  # the most rows that a step of the whole run has
+    batches: int  # in a step: one of each replica, or none where nothing batches
 
     @property
     def is_thinned(self) -> bool:
@@ -40,7 +41,8 @@ def steps_of(run: Run) -> Steps:
             rows.append(epoch.rows[places])
             weights.append(is_there / epoch.sizes[np.searchsorted(epoch.splits, places, "right") - 1])
     shares = np.concatenate(weights)
-    return Steps(np.concatenate(rows), shares / shares.sum(1, keepdims=True), numbers[0], starts[1:], widest)
+    batches = len(run.train) if run.intent.batch_rows else 0
+    return Steps(np.concatenate(rows), shares / shares.sum(1, keepdims=True), numbers[0], starts[1:], widest, batches)
 
 
 def _spread(lengths: Ints, most: int, random: np.random.Generator) -> tuple[Ints, Mask]:

@@ -24,11 +24,17 @@ def _learns_little(cost: Cost) -> bool:
     return cost.full_shuffle[0] < 0.5 and cost.trained_digits == len(cost.digits) and not is_worse(cost)
 
 
+def _counted(steps: int, cost: Cost) -> str:
+    if not cost.steps.batches:
+        return count(steps, "step")
+    return count(steps, "batch", "batches") + " of each replica" * (cost.steps.batches > 1)
+
+
 def result(cost: Cost) -> str:
     own, low, high = (round(100 * each) for each in (cost.accuracy, *cost.full_shuffle))
     band = f"{low}%" if low == high else f"{low} to {high}%"
     if _learns_little(cost):
-        steps = count(len(cost.steps.numbers), "step")
+        steps = _counted(len(cost.steps.numbers), cost)
         return f"In {steps} even a full shuffle learns little ({band}; this order, {own}%). Add rows or epochs."
     if low <= own <= high:
         return f"This order trains to {own}%, as a full shuffle does ({band})."
@@ -63,9 +69,12 @@ def caveats(cost: Cost) -> list[str]:
     """What was thinned, and what else bears on the figures."""
     steps, found = cost.steps, []
     if len(steps.numbers) < steps.epoch_ends[-1]:
-        found.append(f"Thinned to {len(steps.numbers):,} of {steps.epoch_ends[-1]:,} steps, spread over the run.")
+        all_steps = _counted(int(steps.epoch_ends[-1]), cost)
+        found.append(f"Thinned to {len(steps.numbers):,} of {all_steps}, spread over the run.")
     if steps.widest > MAX_ROWS:
-        found.append(f"Each step was thinned to {MAX_ROWS} of its up to {steps.widest:,} rows.")
+        unit = "batch" if steps.batches else "step"
+        together = ", counting all replicas" * (steps.batches > 1)
+        found.append(f"Each {unit} was thinned to {MAX_ROWS} of its up to {steps.widest:,} rows{together}.")
     if cost.trained_digits < len(cost.digits):
         found.append(f"The training rows have only {cost.trained_digits} of the {len(cost.digits)} digits.")
     return found

@@ -1,4 +1,4 @@
-"""The Many seeds tab: one request, answered with a sharper picture after each part of the seeds."""
+"""Where rows land: one request, answered with a sharper picture after each part of the seeds."""
 
 from pydantic import BaseModel
 
@@ -43,9 +43,9 @@ def next_seeds(job: JobRequest) -> SeedsAnswer | Unfinished[SeedsAnswer]:
 
 def _status(landings: many_seeds.Landings, preshuffled: bool) -> str:
     if not landings.is_complete:
-        return f"{landings.seeds:,} of {landings.wanted:,} seeds…"
-    words = [f"The first epoch under {count(landings.seeds, 'seed')}."]
+        return f"Shuffled {landings.seeds:,} of {landings.wanted:,} times…"
+    words = [f"The first epoch was run {count(landings.seeds, 'time')}, each with other random seeds."]
     words += ["The pre-shuffle's seed varies too."] * preshuffled
-    words += ["A run this large gets fewer."] * (landings.wanted < many_seeds.MAX_SEEDS)
-    words += [f"Under {landings.refused:,} more, the pipeline fails."] * bool(landings.refused)
+    words += ["Data this large gets fewer runs."] * (landings.wanted < many_seeds.MAX_SEEDS)
+    words += [f"In {landings.refused:,} more runs, the pipeline fails."] * bool(landings.refused)
     return " ".join(words)

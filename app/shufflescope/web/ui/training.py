@@ -1,4 +1,4 @@
-"""The Training tab. It has a request of its own, so that the other plots never wait for it."""
+"""The Accuracy pane. It has a request of its own, so that the other plots never wait for it."""
 
 from pydantic import BaseModel
 
@@ -6,6 +6,7 @@ from ...analysis import training
 from ...analysis.training import words
 from ...figures import training as figures
 from ...figures.plot import Plot
+from ...figures.scales import time_title
 from ..job import JobRequest
 from .subject import Subject
 
@@ -26,11 +27,11 @@ def train(job: JobRequest) -> TrainingAnswer:
         supposed = None if classes or log else training.supposed_classes(diagnosis.scenario)
         return TrainingAnswer(result=obstacle, supposed_classes=supposed)
     assert classes
-    cost = training.cost_of(measures, job.meter)
+    cost, across = training.cost_of(measures, job.meter), time_title(diagnosis.run)
     return TrainingAnswer(
         result=words.summary(cost),
         is_bad=words.is_worse(cost),
         method=words.method(cost, classes),
         caveats=words.caveats(cost),
-        plots={"accuracy": figures.accuracy(cost), "forgetting": figures.by_class(cost, classes)},
+        plots={"accuracy": figures.accuracy(cost, across), "forgetting": figures.by_class(cost, classes, across)},
     )
