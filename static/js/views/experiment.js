@@ -4,6 +4,7 @@ import { $ } from "../dom.js";
 import { notDrawn } from "../figure/plotly.js";
 import { requestAbout } from "../logs.js";
 import { same } from "../scenario.js";
+import { subject, subscribe } from "../state.js";
 import { openTab } from "./tabs.js";
 
 /**
@@ -19,6 +20,18 @@ export function experiment(tab, route, status, show) {
   /** @type {{about: Subject, name: string, answer: Answers[R]} | null} The last complete answer. */
   let known = null;
 
+  /** What the results on screen are about. @type {Subject | null} */
+  let shown = null;
+  const dimIfOutdated = () => panel.classList.toggle("outdated", !!shown && !same(shown, subject()));
+  subscribe(dimIfOutdated);
+
+  /** @param {{about: Subject, name: string, answer: Answers[R] | null}} result */
+  function present({ about, name, answer }) {
+    shown = about;
+    dimIfOutdated();
+    return show(answer, name).catch(notDrawn);
+  }
+
   /** @param {typeof wanted} asked */
   async function ask(asked) {
     const request = new AbortController();
@@ -27,7 +40,7 @@ export function experiment(tab, route, status, show) {
     known = null;
     for await (const answer of postInParts(route, await requestAbout(asked.about), request.signal)) {
       last = { ...asked, answer };
-      await show(answer, asked.name).catch(notDrawn);
+      await present(last);
       if (isOutdated()) return request.abort(); // only now, or a drag would never get a picture
     }
     known = last;
@@ -37,10 +50,10 @@ export function experiment(tab, route, status, show) {
     if (openTab() !== tab) return;
     const asked = wanted;
     try {
-      if (known && same(known.about, asked.about)) await show(known.answer, known.name).catch(notDrawn);
+      if (known && same(known.about, asked.about)) await present(known);
       else await ask(asked);
     } catch (error) {
-      await show(null, "");
+      await present({ ...asked, answer: null });
       status.textContent = reason(error);
     }
     if (asked === wanted) panel.dataset.state = "ready";

@@ -1,4 +1,4 @@
-// The Many seeds tab: where rows land, and where the one that is clicked can land.
+// Where rows land under many seeds, and where the one that is clicked can land.
 import { unpack } from "../arrays.js";
 import { $ } from "../dom.js";
 import { experiment } from "./experiment.js";
