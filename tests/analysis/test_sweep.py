@@ -29,10 +29,24 @@ def test_it_says_when_no_plan_fits(client):
     assert answer["verdict"].startswith("None of these plans")
 
 
+@pytest.mark.parametrize(
+    ("scenario", "title"),
+    [
+        (tf(sorted_classes(400, 10), shuffle(50), batch(20), replicas=8, epochs=1), "Replicas get the same rows"),
+        (tf(sorted_classes(400, 10), shuffle(50), op("cache"), batch(20)), "The same order comes back"),
+    ],
+)
+def test_a_plan_that_mixes_well_is_not_adequate_while_it_has_another_problem(client, scenario, title):
+    answer = sweep(client, scenario)
+    assert (answer["best"], answer["plans"][-1]["cells"][-1]) == (None, title)
+    assert "Adequate" not in {plan["cells"][-1] for plan in answer["plans"]}
+    assert answer["verdict"].startswith("No plan is adequate: those that mix well have another problem.")
+
+
 def test_it_varies_the_cycle_length_and_adds_a_missing_shuffle(client):
     plots = sweep(client, tf(DATA, op("interleave", cycle_length=1), batch(20)))["plots"]
-    assert set(plots) == {"buffer_size", "cycle_length"}
-    mix = next(trace for trace in go.Figure(plots["cycle_length"]["figure"]).data if trace.name == "Not pre-shuffled")
+    assert set(plots) == {"Buffer size", "Cycle length"}
+    mix = go.Figure(plots["Cycle length"]["swept_class_mix"]["figure"]).data[0]
     assert (mix.x[0], mix.x[-1]) == (1, 40)
     assert mix.y[0] < 0.3 < 0.8 < mix.y[-1]
 
@@ -48,20 +62,19 @@ def test_the_verdict_names_the_least_memory_that_the_table_calls_adequate(client
     files = [shuffle(40), op("interleave", cycle_length=1)]
     answer = sweep(client, tf(DATA, *files, shuffle(5), batch(20), memory_budget=budget))
     verdicts = {plan["cells"][0]: plan["cells"][-1] for plan in answer["plans"]}
-    assert verdicts["buffer_size 5, pre-shuffled"] == "buffer under a batch"
-    assert "A buffer under 20 does not count" in answer["verdict"]
-    assert verdicts["cycle_length 40"] == ("over the budget" if budget == 5_000 else "adequate")
-    adequate = [plan for plan in answer["plans"] if plan["cells"][-1] == "adequate"]
+    assert verdicts["Buffer size 5, pre-shuffled"] == "The buffer is under a batch"
+    assert verdicts["Cycle length 40"] == ("Over the budget" if budget == 5_000 else "Adequate")
+    adequate = [plan for plan in answer["plans"] if plan["cells"][-1] == "Adequate"]
     best = None if answer["best"] is None else answer["plans"][answer["best"]]["cells"][-2:]
-    assert (bool(adequate), best) == ((False, None) if budget == 5_000 else (True, ["20 kB", "adequate"]))
+    assert (bool(adequate), best) == ((False, None) if budget == 5_000 else (True, ["20 kB", "Adequate"]))
 
 
 def test_it_plots_the_accuracy_that_the_training_tab_gives(client):
     scenario = tf(sorted_classes(400, 10), shuffle(50), batch(4))
-    assert "swept_accuracy" not in sweep(client, scenario)["plots"]
+    assert "swept_accuracy" not in sweep(client, scenario)["plots"]["Buffer size"]
     answer = sweep(client, scenario, train=True)
-    stored, preshuffled = go.Figure(answer["plots"]["swept_accuracy"]["figure"]).data
+    stored, preshuffled, _ = go.Figure(answer["plots"]["Buffer size"]["swept_accuracy"]["figure"]).data
     assert stored.y[0] < 0.3 < 0.8 < min(stored.y[-1], preshuffled.y[0])
-    own = next(plan["cells"] for plan in answer["plans"] if plan["cells"][0] == "buffer_size 50")
+    own = next(plan["cells"] for plan in answer["plans"] if plan["cells"][0] == "Buffer size 50")
     result = client.post("/ui/training", json={"scenario": scenario}).json()["result"]
     assert result.startswith(f"This order trains to {own[answer['columns'].index('Accuracy')]}")

@@ -27,7 +27,7 @@ def tour(page):
             press(page, "Pin this pipeline")
             expect(page.locator("#differences table")).to_be_visible()
         if pane == "sweep":
-            press(page, "Start the sweep")
+            press(page, "Try buffer sizes")
             expect(page.locator("#sweep-best")).to_be_visible(timeout=30_000)
         yield "#lower"
     (switch_to if page.locator("#framework-list").is_visible() else press)(page, "PyTorch")

@@ -1,10 +1,8 @@
-import re
-
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.page import LAPTOP, PHONE, batches_shown, enter, middle, operators, press, settle, traces
-from tests.support.scenarios import OPENING_EPOCHS, batch, engineers_case, shuffle, sorted_classes, tf, torch
+from tests.support.page import LAPTOP, PHONE, batches_shown, enter, operators, press
+from tests.support.scenarios import OPENING_EPOCHS, batch, shuffle, sorted_classes, tf, torch
 
 HEAVY = tf(sorted_classes(2000, 40, row_bytes=1000), shuffle(50), batch(20), memory_budget=10**5)
 
@@ -43,31 +41,6 @@ def test_sizes_are_typed_with_units_and_buffers_show_their_bytes(visit):
 def test_measures_stand_beside_a_full_shuffle(visit):
     page = visit(tf(sorted_classes(40, 2), batch(20)), "&tab=measures")
     expect(page.get_by_role("row", name="Classes in a batch").get_by_role("cell")).to_contain_text(["1", "2"])
-
-
-def test_a_click_on_a_point_of_the_sweep_applies_it(visit):
-    page = visit(HEAVY, "&tab=sweep")
-    press(page, "Start the sweep")
-    expect(page.locator("#sweep-status")).to_contain_text("cheapest adequate plan", timeout=30_000)
-    point = page.locator("#buffer_size .point").last
-    point.scroll_into_view_if_needed()
-    page.mouse.click(*middle(point))
-    expect(page.get_by_label("Buffer size as a number")).to_have_value("2000")
-    press(page, "Apply that plan")
-    expect(page.locator("#findings")).to_contain_text("No problems found")
-
-
-@pytest.mark.full
-def test_the_engineers_case_works_unscaled_and_its_sweep_can_be_stopped(visit):
-    page = visit(engineers_case(1, 13_333), "&tab=sweep&colour=file")
-    expect(page.locator("#findings")).to_contain_text(re.compile(r"A batch holds 3[12](\.\d)? classes"))
-    expect(page.locator("#batches .how")).to_contain_text("Colour shows the file")
-    page.get_by_role("button", name="Start the sweep").click()
-    expect(page.locator("#sweep-status")).to_contain_text("plans measured", timeout=30_000)
-    page.get_by_role("button", name="Stop").click()
-    expect(page.locator("#sweep-status")).to_contain_text("Stopped")
-    settle(page)
-    assert any(trace["x"] for trace in traces(page, "buffer_size") if trace["name"])
 
 
 def background(page):

@@ -14,7 +14,7 @@ from tests.support.page import in_address, middle, open_pane, operators, pick, p
 AFTER_PRESSING = {
     "Play": ("#flow :is(.is-buffer, .is-sampler) .busy", 1),
     "All six orders": ("#sides > div", 6),
-    "Start the sweep": ("#buffer_size .figure:has(.point)", 1),
+    "Try buffer sizes": ("#swept_class_mix .figure:has(.point)", 1),
 }
 
 

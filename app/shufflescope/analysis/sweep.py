@@ -1,24 +1,26 @@
-"""How big a buffer? The same pipeline, run for one epoch at each of several sizes."""
+"""How big a buffer? The same pipeline, run at each of several sizes."""
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Literal, cast
 
-from ..core.edit import changed
 from ..core.editor import PipelineEditor
 from ..core.meter import Meter, OverLimit
 from ..core.operator import Trait
 from ..core.scenario import BaseScenario
 from ..core.words import count, size_text
-from ..frameworks import execute, framework_of
+from ..document import Scenario
+from ..frameworks import framework_of
 from . import training
-from .findings.classes import MAX_DRIFT, MIN_MIX
-from .measures import Measures
+from .findings import Diagnosis
+from .findings.classes import MAX_DRIFT, MIN_MIX, class_drift, poor_class_mix
+from .findings.loop import buffer_memory
+from .titles import FINDING_TITLES
 
 Axis = Literal["buffer_size", "cycle_length"]
+SETTINGS: dict[Axis, str] = {"buffer_size": "Buffer size", "cycle_length": "Cycle length"}
 _MAX_SIZES = 8
-_TOO_SMALL = "buffer under a batch"
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Outcome:
     class_mix: float | None = None
     class_drift: float | None = None  # None if the run was over a limit
     buffer_bytes: int | None = None
+    problems: dict[str, str] = field(default_factory=dict)  # the message of each, by its code
     accuracy: float | None = None  # of the stand-in model, if it was asked for
     is_thinned: bool = False
 
@@ -43,7 +46,7 @@ def obstacle(scenario: BaseScenario) -> str | None:
     if framework_of(scenario).new_shuffle(scenario, 2) is None:
         return "This kind of dataset has no buffer to size. It is shuffled by index, which takes next to no memory."
     if scenario.data.labels is None:
-        return "The sweep measures how well classes mix, and these rows have none. Give them some under Data."
+        return "A buffer is judged by how well it mixes classes, and these rows have none. Give them some under Data."
     return None
 
 
@@ -92,21 +95,18 @@ def plans(scenario: BaseScenario) -> list[Plan]:
     return list(each())
 
 
-def measure(plan: Plan, meter: Meter) -> Outcome:
-    try:
-        measures = Measures(execute(changed(plan.scenario, epochs=1), meter))
-    except OverLimit:
-        return Outcome()
-    return Outcome(measures.class_mix, measures.class_drift, measures.buffer_bytes)
-
-
-def with_accuracy(outcome: Outcome, plan: Plan, meter: Meter) -> Outcome:
-    """After all of the plan's epochs, as on the Training tab."""
+def measure(plan: Plan, meter: Meter, train: bool) -> Outcome:
+    """The whole run and all rules, so that a plan shows the same findings once it is applied."""
+    outcome = Outcome()
     with suppress(OverLimit):
-        measures = Measures(execute(plan.scenario, meter))
-        if not training.obstacle(measures):
+        diagnosis = Diagnosis(cast(Scenario, plan.scenario), meter)
+        measures = diagnosis.measures
+        problems = {rule.code: each.message for rule, each in diagnosis.observations.items() if each.problem}
+        problems.pop(buffer_memory.code, None)  # `fits` tells that
+        outcome = Outcome(measures.class_mix, measures.class_drift, measures.buffer_bytes, problems)
+        if train and not training.obstacle(measures):
             cost = training.cost_of(measures, meter, shuffles=0)
-            return replace(outcome, accuracy=cost.accuracy, is_thinned=cost.steps.is_thinned)
+            outcome = replace(outcome, accuracy=cost.accuracy, is_thinned=cost.steps.is_thinned)
     return outcome
 
 
@@ -130,40 +130,43 @@ def _memory(outcome: Outcome) -> str:
     return "" if outcome.buffer_bytes is None else f" ({size_text(outcome.buffer_bytes)})"
 
 
-def shortcoming(plan: Plan, outcome: Outcome) -> str | None:
-    """Why the plan is not adequate, whatever memory it takes. The table and the verdict both go by this."""
+def _poor_mixing(plan: Plan, outcome: Outcome) -> str | None:
+    """Stricter than the rules, which give few rows the benefit of luck."""
     if outcome.class_drift is None:
-        return "not measured"
+        return "Not measured"
     if outcome.class_mix is not None and outcome.class_mix < MIN_MIX:
-        return "poor mix"
+        return FINDING_TITLES[poor_class_mix.code]
     if outcome.class_drift > MAX_DRIFT:
-        return "classes drift"
+        return FINDING_TITLES[class_drift.code]
     size, least = _buffer(plan)
-    return _TOO_SMALL if size < least else None
+    return "The buffer is under a batch" if size < least else None
 
 
 def judgement(plan: Plan, outcome: Outcome) -> str:
-    return shortcoming(plan, outcome) or ("adequate" if fits(plan, outcome) else "over the budget")
+    """Why the plan is not adequate, or that it is."""
+    faults = [_poor_mixing(plan, outcome), *(FINDING_TITLES[code] for code in outcome.problems)]
+    return next(filter(None, faults), "Adequate" if fits(plan, outcome) else "Over the budget")
 
 
 def verdict(tried: list[tuple[Plan, Outcome]]) -> tuple[str, int | None]:
     """The verdict in words, and the number of the cheapest adequate plan within the budget."""
-    shortcomings = [shortcoming(*each) for each in tried]
-    adequate = [index for index, fault in enumerate(shortcomings) if not fault]
-    adequate.sort(key=lambda index: (_buffer(tried[index][0])[0], tried[index][0].preshuffled, index))
-    best = next((index for index in adequate if fits(*tried[index])), None)
-    as_stored = next((tried[index] for index in adequate if not tried[index][0].preshuffled), None)
-    if best is None:
-        words = f"None of these plans mixes the classes well enough{' within the budget' * bool(adequate)}."
+    mixing = [each for each in tried if not _poor_mixing(*each)]
+    mixing.sort(key=lambda each: (_buffer(each[0])[0], each[0].preshuffled))
+    sound = [each for each in mixing if not each[1].problems]
+    fitting = [each for each in mixing if fits(*each)]
+    best = next((each for each in fitting if not each[1].problems), None)
+    if best:
+        words = f"The cheapest adequate plan is {describe(*best)}."
+    elif fitting:
+        problem = next(iter(fitting[0][1].problems.values()))
+        words = f"No plan is adequate: those that mix well have another problem. {problem} Fix that first."
     else:
-        words = f"The cheapest adequate plan is {describe(*tried[best])}."
-    if best is None or tried[best][0].preshuffled:
+        words = f"None of these plans mixes the classes well enough{' within the budget' * bool(mixing)}."
+    if best[0].preshuffled if best else not fitting:
+        as_stored = next((each for each in sound if not each[0].preshuffled), None)
         over = ", which is over the budget" if as_stored and not fits(*as_stored) else ""
         words += f" Without pre-shuffling it takes {describe(*as_stored)}{over}." if as_stored else ""
         words += " Without pre-shuffling, none is adequate." * (best is not None and not as_stored)
-    if _TOO_SMALL in shortcomings:
-        least = _buffer(tried[shortcomings.index(_TOO_SMALL)][0])[1]
-        words += f" A buffer under {least:,} does not count: it leaves the batches much the same in every epoch."
     if skipped := sum(outcome.class_drift is None for _, outcome in tried):
         words += f" Left out, for being over the work limit or empty: {count(skipped, 'plan')}."
-    return words, best
+    return words, tried.index(best) if best else None

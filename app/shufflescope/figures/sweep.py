@@ -1,22 +1,20 @@
-"""The sweep: accuracy, class mix, class drift and memory against one setting."""
+"""The sweep: class mix, class drift, memory and accuracy against one setting, in a small plot each."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import log10
 
 from ..analysis.findings.classes import MAX_DRIFT, MIN_MIX
-from ..analysis.sweep import Axis, Outcome, Plan
+from ..analysis.sweep import SETTINGS, Axis, Outcome, Plan
 from ..core.fields import Json
 from ..core.words import count, size_text
-from .plot import ALERT, CATEGORIES, Plot, axis, figure, key_of
+from .plot import ALERT, CATEGORIES, CHARACTER, INK, KeyEntry, Plot, axis, figure, key_of
 
-_WORDS = {
-    "buffer_size": ("How big a buffer?", "Buffer size"),
-    "cycle_length": ("How many files at once?", "Cycle length"),
-}
-_SERIES = [(False, "Not pre-shuffled", "circle", CATEGORIES[0]), (True, "Pre-shuffled", "diamond", CATEGORIES[1])]
-_HOW = "The mix should lie above its dashes, drift and memory below theirs. Click a point to apply it."
-_SHARE: Json = {"range": [-0.08, 1.12], "dtick": 0.5}
+_SERIES = [(False, "As stored", "circle", CATEGORIES[0]), (True, "Pre-shuffled", "diamond", CATEGORIES[1])]
+_SHADE = "rgba(224,52,31,0.14)"
+_SHARE: Json = {"range": [-0.08, 1.15], "tickvals": [0, 0.5, 1], "ticktext": ["0", "0.5", "1"]}
+_PERCENT = _SHARE | {"ticktext": ["0%", "50%", "100%"]}
+_MOST_TICKS = 3  # four of these plots stand side by side on a projector
 
 _Point = tuple[int, Plan, Outcome]  # with the plan's number
 
@@ -24,66 +22,100 @@ _Point = tuple[int, Plan, Outcome]  # with the plan's number
 @dataclass(frozen=True)
 class _Panel:
     measure: str
+    title: str
+    how: str
     label: str
     scale: Json
-    spell: Callable[..., str]
-    bound: float | None = None
+    spell: Callable[..., str] = "{:.2f}".format
+    least: float | None = None  # that is good enough
+    most: float | None = None
+    note: str = ""
 
 
-def sweep(name: Axis, plans: list[Plan], outcomes: list[Outcome]) -> Plot:
-    """`outcomes` are those of the first plans, as far as the sweep has come."""
-    panels = [
-        _Panel("class_mix", "Class mix", _SHARE, "{:.2f}".format, MIN_MIX),
-        _Panel("class_drift", "Class drift", _SHARE, "{:.2f}".format, MAX_DRIFT),
-    ]
-    own = [outcome for plan, outcome in zip(plans, outcomes, strict=False) if plan.axis == name]
-    if any(outcome.buffer_bytes for outcome in own):
-        panels.append(_memory(own, plans[0].scenario.memory_budget))
-    return _plot(name, panels, plans, outcomes, (_WORDS[name][0], _HOW, "Each point is one whole epoch."))
+_MIX = _Panel(
+    "class_mix", "Are batches mixed?", "At 1, as well as by a full shuffle.", "Class mix", _SHARE, least=MIN_MIX
+)
+_DRIFT = _Panel(
+    "class_drift", "Do classes drift?", "At 0, none comes early or late.", "Class drift", _SHARE, most=MAX_DRIFT
+)
 
 
-def accuracy(plans: list[Plan], outcomes: list[Outcome]) -> Plot:
-    panel = _Panel("accuracy", "Held-out accuracy", {"range": [0, 1.05], "tickformat": ".0%"}, "{:.0%}".format)
-    thinned = ", thinned" * any(outcome.is_thinned for outcome in outcomes)
-    note = f"After {count(plans[0].scenario.epochs, 'epoch')}{thinned}."
-    words = ("What does each buffer train to?", "With the stand-in model of the Training tab.", note)
-    return _plot("buffer_size", [panel], plans, outcomes, words)
-
-
-def _plot(name: Axis, panels: list[_Panel], plans: list[Plan], outcomes: list[Outcome], words: tuple[str, ...]) -> Plot:
-    across = _WORDS[name][1]
-    values = [plan.value for plan in plans if plan.axis == name]
+def sweep(name: Axis, plans: list[Plan], outcomes: list[Outcome], best: int | None) -> dict[str, Plot]:
+    """A plot for each measure that there is. `outcomes` are those of the first plans, as far as the sweep has come."""
     done = [(index, plans[index], each) for index, each in enumerate(outcomes) if plans[index].axis == name]
-    traces: list[Json] = []
-    layout: Json = {}
-    for place, panel in enumerate(panels):
-        suffix, top = str(place + 1 if place else ""), 1 - place / len(panels)
-        domain = [top - 1 / len(panels) + 0.04, top]
-        layout[f"yaxis{suffix}"] = axis(panel.label, domain=domain, fixedrange=True, **panel.scale)
-        own = [_dashes(panel.bound, values)] if panel.bound else []
-        traces += [trace | {"yaxis": f"y{suffix}"} for trace in own + _series(panel, done, across)]
-    ticks = {"dtick": 1} if max(values) > 100 * min(values) else {"dtick": "D2", "tickformat": ",d"}  # or 20 reads "2"
-    layout["xaxis"] = axis(across, type="log", anchor=f"y{len(panels)}", fixedrange=True, **ticks)
-    drawn = figure(traces, **layout, margin={"l": 68, "r": 12, "t": 8, "b": 40})
-    summary = f"{len(done)} of {len(values)} plans are measured; the table below lists them."
-    title, how, note = words
-    return Plot(title, how, summary, drawn, note, key_of(traces))
-
-
-def _memory(outcomes: list[Outcome], budget: int | None) -> _Panel:
-    sizes = [outcome.buffer_bytes or 1 for outcome in outcomes] + ([budget] if budget else [])
-    scale: Json = {"type": "log", "exponentformat": "SI", "tickformat": "~s", "ticksuffix": "B"}
-    scale["dtick"] = 1 + int(log10(max(sizes) / min(sizes))) // 4
-    return _Panel("buffer_bytes", "Memory", scale, size_text, budget)
-
-
-def _dashes(bound: float, values: list[int]) -> Json:
-    line = {"type": "scatter", "mode": "lines", "name": "", "hoverinfo": "skip"}
-    return line | {
-        "x": [min(values), max(values)],
-        "y": [bound] * 2,
-        "line": {"color": ALERT, "dash": "dash", "width": 1},
+    values = [plan.value for plan in plans if plan.axis == name]
+    return {
+        f"swept_{panel.measure}": _plot(panel, SETTINGS[name], values, done, best)
+        for panel in (_MIX, _DRIFT, _memory(plans, outcomes), _accuracy(plans, outcomes))
+        if any(getattr(each, panel.measure) is not None for each in outcomes)
     }
+
+
+def _memory(plans: list[Plan], outcomes: list[Outcome]) -> _Panel:
+    budget = plans[0].scenario.memory_budget
+    sizes = [size for size in (budget, *(each.buffer_bytes for each in outcomes)) if size] or [1]
+    how = "What all buffers hold at least."
+    return _Panel("buffer_bytes", "How much memory?", how, "Memory", _log(sizes, size_text), size_text, most=budget)
+
+
+def _accuracy(plans: list[Plan], outcomes: list[Outcome]) -> _Panel:
+    how = f"A stand-in model, after {count(plans[0].scenario.epochs, 'epoch')}."
+    note = "Thinned." * any(outcome.is_thinned for outcome in outcomes)
+    return _Panel("accuracy", "Does it learn?", how, "Accuracy", _PERCENT, "{:.0%}".format, note=note)
+
+
+def _short(number: int) -> str:
+    unit, letter = next(
+        ((10**power, each) for power, each in ((9, "B"), (6, "M"), (3, "k")) if number >= 10**power), (1, "")
+    )
+    return f"{number / unit:g}{letter}"
+
+
+def _log(values: list[int], spell: Callable[[int], str]) -> Json:
+    """A log axis around the values, with a few round ticks. Plotly's own run into each other on so small a plot."""
+    low, high = min(values), max(values)
+    powers = [10**power for power in range(len(str(high))) if 10**power >= low]
+    ticks = powers[:: -(-len(powers) // _MOST_TICKS)] if len(powers) > 1 else sorted({low, high})
+    pad = 0.1 * log10(high / low) or 0.3
+    span = [log10(low) - pad, log10(high) + pad]
+    return {"type": "log", "range": span, "tickvals": ticks, "ticktext": [spell(each) for each in ticks]}
+
+
+def _plot(panel: _Panel, across: str, values: list[int], done: list[_Point], best: int | None) -> Plot:
+    traces = _series(panel, done, across)
+    traces += [_ring(plan.value, getattr(each, panel.measure)) for number, plan, each in done if number == best]
+    shaded = _shaded(panel)
+    left = 26 + CHARACTER * max(map(len, panel.scale["ticktext"]))
+    drawn = figure(
+        traces,
+        xaxis=axis("", fixedrange=True, tickangle=0, **_log(values, _short)),
+        yaxis=axis(panel.label, fixedrange=True, **panel.scale),
+        shapes=shaded,
+        margin={"l": left, "r": 10, "t": 4, "b": 20},
+    )
+    drawn["layout"]["yaxis"]["title"]["standoff"] = 1000  # which is at the figure's edge
+    key = key_of(traces) + [KeyEntry("Falls short", "square", _SHADE)] * bool(shaded)
+    summary = f"{len(done)} of {len(values)} plans are measured; the table lists them."
+    return Plot(panel.title, panel.how, summary, drawn, panel.note, key, across=across)
+
+
+def _shaded(panel: _Panel) -> list[Json]:
+    """The wrong side of the panel's bound, behind a dashed line."""
+    if (bound := panel.least or panel.most) is None:
+        return []
+    edge = panel.scale["range"][panel.least is None]
+    across = {"xref": "paper", "x0": 0, "x1": 1, "y0": bound, "layer": "below"}
+    far = 10**edge if panel.scale.get("type") == "log" else edge
+    return [
+        across | {"type": "rect", "y1": far, "fillcolor": _SHADE, "line": {"width": 0}},
+        across | {"type": "line", "y1": bound, "line": {"color": ALERT, "dash": "dash", "width": 1}},
+    ]
+
+
+def _ring(x: int, y: float | None) -> Json:
+    marker = {"symbol": "circle-open", "color": INK, "size": 15, "line": {"width": 2}}
+    trace = {"type": "scatter", "mode": "markers", "name": "That plan", "hoverinfo": "skip", "cliponaxis": False}
+    return trace | {"x": [x], "y": [y], "marker": marker}
 
 
 def _series(panel: _Panel, done: list[_Point], across: str) -> list[Json]:
@@ -97,6 +129,8 @@ def _series(panel: _Panel, done: list[_Point], across: str) -> list[Json]:
         numbers, xs, ys = ([point[part] for point in points] for part in range(3))
         trace: Json = {"type": "scatter", "mode": "lines+markers", "name": series, "x": xs, "y": ys}
         trace |= {"customdata": numbers, "hovertext": [panel.spell(y) for y in ys]}
-        trace |= {"marker": {"symbol": symbol, "color": colour, "size": 9}, "line": {"color": colour, "width": 1.5}}
-        traces.append(trace | {"hovertemplate": f"{across} %{{x:,d}}: %{{hovertext}}<extra>{series}</extra>"})
+        # The circles show from behind the diamonds, where the two agree.
+        trace["marker"] = {"symbol": symbol, "color": colour, "size": 6 if preshuffled else 9}
+        trace["line"] = {"color": colour, "width": 1.5}
+        traces.append(trace | {"hovertemplate": f"{across} %{{x:,d}}: %{{hovertext}}<br>{series}<extra></extra>"})
     return traces

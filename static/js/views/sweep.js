@@ -1,18 +1,27 @@
-// The sweep: shows one point after another, and applies the one that is clicked.
+// The Buffer size pane: shows one plan after another, and applies the one that is clicked.
 import { postInParts, reason } from "../api.js";
 import { $, announce, button } from "../dom.js";
+import { notDrawn } from "../figure/plotly.js";
 import { same, withLabelsOf } from "../scenario.js";
 import { setScenario, state, subscribe } from "../state.js";
 import { drawPlots } from "./plot.js";
+import { showSegments } from "./segments.js";
+import { shareKey } from "./shared-key.js";
 import { table } from "./table.js";
 
+const TABLE = "Table";
+const OUTDATED = "The pipeline has changed since these plans were tried. Try again for the new one.";
 const trainBox = /** @type {HTMLInputElement} */ ($("#sweep-train"));
 /** @type {AbortController | null} */
 let running = null;
 /** @type {SweepAnswer | null} */
 let latest = null;
-/** The scenarios that the points still speak for: the one swept, and one applied from it. @type {Scenario[]} */
+/** The scenarios that the points speak for: the one swept, and those applied from it. @type {Scenario[]} */
 let valid = [];
+let isOutdated = false;
+let status = "";
+/** The setting whose plots were asked for, or the table. */
+let chosen = "";
 
 /** The name of the current pipeline, and of the one that was swept. */
 let [current, swept] = ["", ""];
@@ -28,11 +37,10 @@ export function setUpSweep() {
   addEventListener("themed", drawSweep);
   addEventListener("refreshed", drawSweep);
   subscribe(() => {
-    if (!valid.length || valid.some((each) => same(each, state.scenario))) return;
+    if (!valid.length || isOutdated !== valid.some((each) => same(each, state.scenario))) return;
+    isOutdated = !isOutdated;
     running?.abort();
-    valid = [];
-    latest = null;
-    show("The pipeline has changed. Sweep again to size its buffer.");
+    show();
   });
 }
 
@@ -40,24 +48,20 @@ async function sweep() {
   const scenario = state.scenario;
   running = new AbortController();
   const { signal } = running;
-  valid = [scenario];
-  swept = current;
-  latest = null;
-  let status = "";
+  [valid, isOutdated, swept, latest, status] = [[scenario], false, current, null, "Measuring…"];
   try {
-    show("Measuring…");
+    show();
     for await (const answer of postInParts("ui/sweep", { scenario, train: trainBox.checked }, signal)) {
       signal.throwIfAborted();
       latest = answer;
-      show(`${answer.plans.length} of ${answer.total} plans measured…`);
-      status = answer.verdict;
+      status = answer.verdict || `${answer.plans.length} of ${answer.total} plans measured…`;
+      show();
     }
   } catch (error) {
-    status = reason(error);
-    if (signal.aborted) status = "Stopped. The points so far can still be applied.";
+    status = signal.aborted ? "Stopped. The points so far can still be applied." : reason(error);
   }
   running = null;
-  show(valid.length ? status : "The pipeline has changed. Sweep again to size its buffer.");
+  show();
 }
 
 /** @param {number} index */
@@ -68,23 +72,38 @@ function apply(index) {
   announce(`Applied ${latest.plans[index].cells[0]}.`);
 }
 
-/** @param {string} status */
-function show(status) {
+function show() {
   const { total = 1, best = null, plans = [], columns = [] } = latest ?? {};
   trainBox.disabled = !!running;
-  $("#sweep-start").textContent = running ? "Stop" : "Start the sweep";
-  $("#sweep-status").textContent = status;
+  $("#sweep-start").textContent = running ? "Stop" : "Try buffer sizes";
+  $("#sweep-status").textContent = isOutdated ? OUTDATED : status;
+  $("#panel-sweep").classList.toggle("outdated", isOutdated);
+  $("#sweep-results").inert = isOutdated; // a plan of the old pipeline would undo the change
   Object.assign($("#sweep-progress"), { hidden: !running, value: plans.length, max: total || 1 });
-  Object.assign($("#sweep-best"), { hidden: best === null, onclick: () => apply(best ?? 0) });
+  Object.assign($("#sweep-best"), { hidden: best === null || isOutdated, onclick: () => apply(best ?? 0) });
   const lines = plans.map(({ cells }, index) => [
     ...cells,
     button("Apply", () => apply(index), { className: "small", "aria-label": `Apply ${cells[0]}` }),
   ]);
-  $("#sweep-plans").hidden = !plans.length;
-  $("#sweep-plans div").replaceChildren(table([...columns, "Use"], lines));
+  $("#sweep-plans").replaceChildren(table([...columns, "Use"], lines));
+  drawSweep();
+}
+
+/** @param {string} choice */
+function choose(choice) {
+  chosen = choice;
   drawSweep();
 }
 
 function drawSweep() {
-  drawPlots("sweep", latest?.plots ?? {}, swept, ({ customdata }) => apply(customdata));
+  const plots = latest?.plots ?? {};
+  const choices = latest?.plans.length ? [...Object.keys(plots), TABLE] : [];
+  const shown = choices.includes(chosen) ? chosen : choices[0];
+  showSegments($("#sweep-shown"), Object.fromEntries(choices.map((each) => [each, each])), shown, choose);
+  $("#sweep-shown").hidden = !choices.length;
+  $("#sweep-plans").hidden = shown !== TABLE;
+  $("#sweep-plots").hidden = !plots[shown];
+  $("#sweep-hint").hidden = !plots[shown] || isOutdated;
+  drawPlots("sweep", plots[shown] ?? {}, swept, ({ customdata }) => apply(customdata)).catch(notDrawn);
+  shareKey($("#sweep-plots"), $("#sweep-key"));
 }

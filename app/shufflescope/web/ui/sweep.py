@@ -24,7 +24,7 @@ class SweepAnswer(BaseModel):
     total: int = 0
     columns: list[str] = []
     plans: list[MeasuredPlan] = []  # so far
-    plots: dict[str, Plot] = {}
+    plots: dict[str, dict[str, Plot]] = {}  # by the setting that they vary
     verdict: str = ""  # once all are measured
     best: int | None = None
 
@@ -38,28 +38,27 @@ def next_plan(job: JobRequest) -> SweepAnswer | Unfinished[SweepAnswer]:
         return SweepAnswer(verdict=obstacle)
     job.meter.charge(100_000)  # for its plans and figures
     plans, earlier = sweep.plans(scenario), job.progress or []
-    plan = plans[len(earlier)]
-    outcome = sweep.measure(plan, job.meter)
-    outcomes = [*earlier, sweep.with_accuracy(outcome, plan, job.meter) if request.train else outcome]
+    outcomes = [*earlier, sweep.measure(plans[len(earlier)], job.meter, request.train)]
     tried = list(zip(plans, outcomes, strict=False))
-    axes = dict.fromkeys(plan.axis for plan in plans)
+    is_last = len(tried) == len(plans)
+    verdict, best = sweep.verdict(tried) if is_last else ("", None)
     answer = SweepAnswer(
         total=len(plans),
-        columns=["Plan", *["Accuracy"] * request.train, "Class mix", "Drift", "Memory", "Verdict"],
+        columns=["Plan", *["Accuracy"] * request.train, "Class mix", "Class drift", "Memory", "Verdict"],
         plans=[MeasuredPlan(scenario=each[0].scenario, cells=_cells(*each, request.train)) for each in tried],
-        plots={axis: figures.sweep(axis, plans, outcomes) for axis in axes},
+        plots={
+            sweep.SETTINGS[axis]: figures.sweep(axis, plans, outcomes, best)
+            for axis in dict.fromkeys(plan.axis for plan in plans)
+        },
+        verdict=verdict,
+        best=best,
     )
-    if request.train:
-        answer.plots["swept_accuracy"] = figures.accuracy(plans, outcomes)
-    if len(tried) < len(plans):
-        return Unfinished(answer, outcomes)
-    answer.verdict, answer.best = sweep.verdict(tried)
-    return answer
+    return answer if is_last else Unfinished(answer, outcomes)
 
 
 def _cells(plan: sweep.Plan, outcome: sweep.Outcome, trained: bool) -> list[str]:
     accuracy = "–" if outcome.accuracy is None else f"{outcome.accuracy:.0%}"
     measures = ["–" if each is None else f"{each:.2f}" for each in (outcome.class_mix, outcome.class_drift)]
     memory = "–" if outcome.buffer_bytes is None else size_text(outcome.buffer_bytes)
-    name = f"{plan.axis} {plan.value:,}{', pre-shuffled' * plan.preshuffled}"
+    name = f"{sweep.SETTINGS[plan.axis]} {plan.value:,}{', pre-shuffled' * plan.preshuffled}"
     return [name, *[accuracy] * trained, *measures, memory, sweep.judgement(plan, outcome)]
