@@ -28,7 +28,7 @@ def tour(page):
             expect(page.locator("#differences table")).to_be_visible()
         if pane == "sweep":
             press(page, "Try buffer sizes")
-            expect(page.locator("#sweep-best")).to_be_visible(timeout=30_000)
+            expect(page.locator("#sweep-status")).to_contain_text("adequate", timeout=30_000)
         yield "#lower"
     (switch_to if page.locator("#framework-list").is_visible() else press)(page, "PyTorch")
     page.locator("#examples summary").click()
