@@ -72,6 +72,7 @@ FACTS: dict[str, Callable[[Diagnosis], Value]] = {
     "classes_per_batch": lambda run: _classes(run, 0),
     "classes_if_shuffled": lambda run: _classes(run, 1),
     "class_drift": lambda run: run.measures.class_drift,
+    "share_to_move": lambda run: run.measures.class_drift,
     "epoch_correlation": lambda run: run.measures.epoch_correlation,
     "mean_displacement": lambda run: run.measures.mean_displacement,
     "memory": lambda run: run.measures.buffer_bytes,
@@ -90,7 +91,7 @@ def spell(name: str, value: Value) -> str:
     if isinstance(value, str):
         return value
     assert value is not None
-    if name.startswith("accuracy"):
+    if name.startswith(("accuracy", "share")):
         return f"{value:.0%}"
     if name == "memory":
         return size_text(value)
