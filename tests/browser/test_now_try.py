@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from shufflescope import Scenario
 from shufflescope.figures.view import FORMER_PANES
 from shufflescope.lessons.library import load_library
-from tests.support.page import in_address, middle, open_pane, operators, pick, press, settle
+from tests.support.page import PHONE, in_address, middle, open_pane, operators, pick, press, settle
 
 # What each button that a lesson names must bring about.
 AFTER_PRESSING = {
@@ -77,3 +77,26 @@ def test_now_try(visit, lesson):
         for action in step.do:
             do(page, lesson, action)
         assert Scenario.model_validate(in_address(page) or lesson.source.scenario) == scenario
+
+
+@pytest.mark.sample(1)
+@pytest.mark.parametrize("slug", ["fair-order", "fresh-permutation", "shuffled-files"])
+def test_on_a_phone_a_steps_own_button_opens_its_pane_and_presses(visit, slug):
+    lesson = next(each for each in load_library().builtin if each.slug == slug)
+    page = visit(path=f"lessons/{slug}#guess=1", **PHONE)
+    expect(page.locator("#now-try ol > li")).to_have_count(len(lesson.page.now_try))
+    pane, button = next(step.looks for step in lesson.page.now_try if step.looks)
+    page.get_by_role("button", name="Show me").first.tap()
+    selector, count = AFTER_PRESSING[button.button]
+    expect(page.locator(selector)).to_have_count(count, timeout=30_000)
+    expect(page.locator(f"#panel-{pane.pane}")).to_be_in_viewport(ratio=0.2)
+
+
+def test_show_me_plays_only_once_the_film_has_come(visit):
+    page, held = visit(path="lessons/buffer#guess=1", **PHONE), []
+    page.route("**/ui/flow", lambda route: held.append(route))
+    with page.expect_request("**/ui/flow"):
+        page.get_by_role("button", name="Show me").tap()
+    page.wait_for_timeout(200)  # a slow network
+    held[0].continue_()
+    expect(page.get_by_role("button", name="Pause")).to_be_in_viewport()

@@ -1,9 +1,10 @@
+import numpy as np
 import pytest
 import segno
 from playwright.sync_api import expect
 
 from shufflescope.lessons.library import load_library
-from tests.support.page import LAPTOP, PHONE, PROJECTOR, batches_shown, operators, press, settle
+from tests.support.page import LAPTOP, PHONE, PROJECTOR, batches_shown, operators, press, settle, traces, unpack
 from tests.support.scenarios import OPENING, OPENING_EPOCHS
 
 LESSONS = load_library().builtin
@@ -64,7 +65,7 @@ def test_a_shared_link_has_its_qr_code_and_hides_what_was_chosen(visit):
     press(page, "Share")
     page.get_by_label("In large type").check()
     with page.expect_response(lambda reply: "hide" in (reply.request.post_data or "")):
-        page.get_by_label("findings", exact=True).check()
+        page.get_by_label("the findings", exact=True).check()
     link = page.locator("#link").text_content()
     modules = sum(map(sum, segno.make_qr(link, error="l").matrix))
     page.wait_for_function(
@@ -99,7 +100,7 @@ def test_an_edited_lesson_says_so_also_when_shared(visit):
     press(page, "Remove shuffle")
     press(page, "Share")
     other = visit(path="lessons/" + page.locator("#link").text_content().partition("/lessons/")[2])
-    press(other, "Pipeline edited. Restore it")
+    press(other, "Edited. Restore")
     assert operators(other) == ["shuffle", "batch", "repeat"]
     expect(other.locator("#restore")).to_be_hidden()
 
@@ -113,6 +114,34 @@ def test_how_the_page_is_set_up_lasts_through_next(visit):
     expect(page.locator("#data")).to_be_hidden()
     expect(page.locator("#answer")).to_be_hidden()
     expect(page.locator(".views")).to_have_attribute("data-tab", LESSONS[first + 1].source.view["tab"])
+
+
+def test_presenter_view_lasts_through_the_list_of_lessons_and_back(visit):
+    page = visit(OPENING, "&present=1", **PROJECTOR)
+    for name in ("Lessons", LESSONS[-1].source.title, "Lessons", "Open the workbench", "Lessons", "Shufflescope"):
+        with page.expect_navigation():
+            page.get_by_role("link", name=name, exact=True).click()
+        expect(page.locator("html")).to_contain_class("present")
+
+
+def test_an_embedded_lesson_stays_embedded_through_all_lessons(visit):
+    page = visit(path=f"lessons/{LESSONS[-1].slug}#embed=1&guess=1")
+    for name in ("All lessons", LESSONS[0].source.title):
+        with page.expect_navigation():
+            page.get_by_role("link", name=name, exact=True).click()
+        expect(page.locator("html")).to_contain_class("embed")
+
+
+def test_the_lesson_on_workers_looks_mixed_once_fixed(visit):
+    def colours_in_a_batch():
+        return np.mean([len(set(line)) for line in unpack(traces(page, "batches")[0]["z"])])
+
+    page = visit(path="lessons/a-buffer-each")
+    press(page, "One")
+    assert colours_in_a_batch() == 1
+    page.locator("[data-code=poor-class-mix] .primary").first.click()
+    settle(page)
+    assert colours_in_a_batch() > 3
 
 
 def test_a_typed_presenter_address_keeps_the_lessons_own_tab(visit):

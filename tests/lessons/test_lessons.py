@@ -14,12 +14,17 @@ LESSONS = load_library().builtin
 SAMPLE = (BUILTIN / "02-batch-of-one.toml").read_text()
 
 
+def steps_of(lesson):
+    return [step.text for step in lesson.page.now_try]
+
+
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.slug)
 def test_its_claims_hold_and_its_numbers_are_filled_in(lesson):
     assert lesson.source.claims
     assert not slips(lesson.source)
     assert {bool(step.do) for step in lesson.source.now_try} == {True}
-    assert "{" not in "".join(getattr(lesson.page, name) for name in ("question", "explanation", "now_try"))
+    assert "{" not in "".join([lesson.page.question, lesson.page.explanation, *steps_of(lesson)])
+    assert all(re.fullmatch(r"[A-Z].*[.?]", text) for text in steps_of(lesson))
 
 
 def is_green_once_fixed(scenario):
@@ -42,7 +47,7 @@ def test_the_opening_example_ends_green_once_fixed():
 def test_numbers_follow_the_run(tmp_path):
     larger = SAMPLE.replace("size = 13, start", "size = 21, start").replace("distinct == 12", "distinct == 20")
     (tmp_path / "mine.toml").write_text(larger)
-    assert "in step 6 of every epoch" in load_library(tmp_path).own[0].page.explanation
+    assert "in batch 6 of every epoch" in load_library(tmp_path).own[0].page.explanation
 
 
 @pytest.mark.parametrize(
@@ -93,7 +98,7 @@ def test_a_wrong_address_lists_the_lessons(client):
 def test_the_lesson_files_of_format_1_open_as_they_did():
     library = load_library(Path(__file__).parents[1] / "fixtures" / "format-1" / "lessons")
     assert library.faults == []
-    assert library.own[0].page.now_try == "Pull the buffer slider, up to 12."
+    assert steps_of(library.own[0]) == ["Pull the buffer slider, up to 12."]
 
 
 @pytest.mark.parametrize(

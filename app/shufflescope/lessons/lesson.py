@@ -15,22 +15,14 @@ from ..core.fields import Model
 from ..document import Document, Scenario
 from ..figures.view import VIEW_FIELDS
 from .actions import carry_out
+from .braces import broken_braces
 from .runs import Runs, diagnose
-
-_Text = Annotated[StrictStr, Field(min_length=1)]
+from .steps import ListedStep, Step, Text, listed
 
 
 class Variant(Model):
-    label: _Text
+    label: Text
     scenario: Document
-
-
-class Step(Model):
-    """One thing to try: what the student is told, what that means doing, and what must then hold."""
-
-    say: _Text
-    do: list[_Text] = Field(default_factory=list)
-    claims: list[_Text] = Field(default_factory=list)
 
 
 class LessonPage(BaseModel):
@@ -41,7 +33,8 @@ class LessonPage(BaseModel):
     choices: list[str]
     answer: int
     explanation: str
-    now_try: str
+    now_try: list[ListedStep]
+    slips: list[str]  # that the student can see, and should not take for the lesson
     scenario: Document
     variants: list[Variant]
     view: dict[str, str]
@@ -51,13 +44,13 @@ _VIEW_NAMES = [name for name, use in VIEW_FIELDS.items() if use.in_lessons]
 
 
 class LessonFile(Model):
-    title: _Text
-    question: _Text
-    choices: Annotated[list[_Text], Field(min_length=2)]
+    title: Text
+    question: Text
+    choices: Annotated[list[Text], Field(min_length=2)]
     answer: StrictInt  # from 1
-    explanation: _Text
+    explanation: Text
     now_try: Annotated[list[Step], Field(min_length=1)]
-    claims: list[_Text] = Field(default_factory=list)
+    claims: list[Text] = Field(default_factory=list)
     scenario: Scenario
     variants: dict[str, Variant] = Field(default_factory=dict)
     view: dict[str, StrictStr] = Field(default_factory=dict)
@@ -79,6 +72,17 @@ class LessonFile(Model):
         if not 1 <= self.answer <= len(self.choices):
             fail_validation(("answer",), f"answer must be the number of a choice, from 1 to {len(self.choices)}.")
         return self
+
+    def broken_braces(self) -> Iterator[ScenarioError]:
+        yield from broken_braces(self.title, ("title",), takes_figures=False)
+        yield from broken_braces(self.question, ("question",))
+        for index, choice in enumerate(self.choices):
+            yield from broken_braces(choice, ("choices", index))
+        yield from broken_braces(self.explanation, ("explanation",))
+        for index, step in enumerate(self.now_try):
+            yield from broken_braces(step.say, ("now_try", index, "say"))
+        for name, variant in self.variants.items():
+            yield from broken_braces(variant.label, ("variants", name, "label"), takes_figures=False)
 
 
 def read_lesson_file(path: Path) -> LessonFile:
@@ -136,7 +140,8 @@ class Lesson:
             title=source.title,
             question=runs.fill(source.question, ("question",)),
             explanation=runs.fill(source.explanation, ("explanation",)),
-            now_try=" ".join(text for text, _ in self.tried(named)),
+            now_try=listed(source.now_try, (text for text, _ in self.tried(named))),
+            slips=list(map(str, source.broken_braces())),
             choices=[runs.fill(choice, ("choices", index)) for index, choice in enumerate(source.choices)],
             answer=source.answer,
             scenario=source.scenario,

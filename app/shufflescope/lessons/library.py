@@ -16,7 +16,7 @@ class Library:
     builtin: list[Lesson]
     own: list[Lesson]
     faults: list[str]  # of own lessons that were left out
-    slips: list[str]  # of own lessons: names that have no effect
+    slips: list[str]  # of own lessons: names and braces that have no effect
 
     def find(self, slug: str) -> tuple[Lesson, Lesson | None] | None:
         """The lesson, and the next of its kind."""

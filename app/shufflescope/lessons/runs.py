@@ -11,6 +11,7 @@ from ..core.meter import Meter
 from ..document import Scenario
 from .facts import FACTS, Value, spell
 
+FIGURE = re.compile(r"\{([\w.]+)\}")
 _TESTS: dict[str, Any] = {
     "==": operator.eq,
     "!=": operator.ne,
@@ -45,7 +46,7 @@ class Runs:
         def figure(match: re.Match[str]) -> str:
             return spell(match[1].rpartition(".")[2], self.fact(match[1], loc))
 
-        return re.sub(r"\{([\w.]+)\}", figure, " ".join(text.split()))
+        return FIGURE.sub(figure, " ".join(text.split()))
 
     def check(self, claim: str, loc: Loc) -> None:
         words = claim.split()

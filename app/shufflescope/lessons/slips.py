@@ -1,4 +1,4 @@
-"""Names in a lesson that mean nothing. It loads all the same, and its author is told."""
+"""Names and braces in a lesson that mean nothing. It loads all the same, and its author is told."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -28,8 +28,9 @@ def _names(source: LessonFile) -> Iterator[tuple[Loc, str, str, Sequence[str]]]:
 
 
 def slips(source: LessonFile) -> list[ScenarioError]:
-    return [
+    unknown = [
         ScenarioError(loc, f"There is no {noun} {quote(name)}. {suggest(name, known)}")
         for loc, name, noun, known in _names(source)
         if name not in known and name not in _FORMER.get(noun, ())
     ]
+    return [*unknown, *source.broken_braces()]

@@ -4,6 +4,8 @@ import { config } from "../config.js";
 import { $, $$, button } from "../dom.js";
 import { same } from "../scenario.js";
 import { setScenario, setView, state, subscribe } from "../state.js";
+import { keepInLinks } from "./room-links.js";
+import { showMe } from "./show-me.js";
 
 /** Once answered, the text moves above the cards, unless a link hides them all. @param {boolean} answered */
 function placeLesson(answered) {
@@ -83,11 +85,14 @@ function setUpNext(lesson) {
 }
 
 export function setUpLesson() {
+  subscribe((change) => change === "live" || keepInLinks(state.view));
   const { lesson } = config;
   if (!lesson) return;
   setUpGuess(lesson);
   setUpVariants(lesson);
   setUpNext(lesson);
+  for (const each of $$("#now-try button"))
+    each.onclick = () => showMe(lesson.now_try[Number(each.dataset.step)].looks);
   $("#fold-lesson").onclick = () => {
     const folded = $("#lesson").classList.toggle("folded-away");
     $("#fold-lesson").setAttribute("aria-expanded", String(!folded));
