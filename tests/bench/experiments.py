@@ -1,4 +1,4 @@
-"""The Training and Many seeds tabs, from the request to the last line of the answer."""
+"""The panes Accuracy and Where rows land, from the request to the last line of the answer."""
 
 import subprocess
 import time
