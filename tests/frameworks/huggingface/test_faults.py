@@ -29,7 +29,7 @@ FAULTS = {
     "shards of unequal size": (
         stream({"size": 244, "files": 8}, shuffle(244), BY_NODE, replicas=4, batch_size=None),
         "uneven-steps",
-        "takes",
+        "steps and replica",
     ),
     "a buffer for each worker": (
         stream(sorted_classes(480, 8, files=8), shuffle(480), num_workers=4),
