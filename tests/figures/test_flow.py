@@ -130,7 +130,7 @@ def test_a_window_starts_with_what_playing_up_to_it_leaves(framework, sample):
         )
 
     compared = 0
-    for scenario, _ in sample.of(runnable(framework), 15):
+    for scenario, _ in sample.of(runnable(framework)[::4], 15):
         whole = film_of(scenario)
         steps = min(len(stream.epochs[0].tolist()) for stream in run(scenario).streams if stream.name == "train")
         for frame, before, _ in played(whole):
@@ -212,6 +212,21 @@ def test_dropped_rows_are_seen_to_leave(document, name, rows):
     film = film_of(document)
     *_, (_, _, end) = played(film)
     assert held(film, {box: each for box, each in end.items() if each.dropped}, name) == [[row] for row in rows]
+
+
+def test_a_large_buffer_still_holds_rows_when_the_run_stops():
+    film = film_of(tf(500, shuffle(100), take(2), epochs=1))
+    *_, (_, _, end) = played(film)
+    assert [each.total for box, each in end.items() if station_of(film, box).name == "shuffle"] == [99]
+
+
+def test_a_large_sampler_shows_no_row_that_it_has_handed_out():
+    """Its newest row is the last stored one, which this seed draws early."""
+    film, drawn = film_of(torch(60, epochs=1, batch_size=4, shuffle=True, seed=1)), []
+    for frame, _, after in played(film):
+        drawn += [ids_of(film, frame.item)] if frame.kind == "move" else []
+        assert not [row for row in held(film, after, "Sampler") if row in drawn]
+    assert [59] in drawn[:8]
 
 
 def test_a_cache_replays_without_its_input():

@@ -52,14 +52,15 @@ def _buffer(cursor: Cursor) -> Holding:
     while len(inside := leaving[:span][leaving[:span] < cursor.taken]) < min(held, room):
         cursor.stage.meter.charge(COPY * (span := span * 4))
     shown = inside[:room].tolist()
-    if held > room and cursor.taken - 1 not in shown and cursor.ledger.needs(cursor.given) == cursor.taken:
+    has_just_come = not cursor.given or cursor.ledger.needs(cursor.given - 1) < cursor.taken
+    if has_just_come and cursor.taken - 1 not in shown:
         shown[-1] = cursor.taken - 1
     return Holding(_arrivals(cursor, sorted(shown)), held)
 
 
 def _picker(cursor: Cursor) -> Holding:
     room = min(_room(cursor), cursor.taken)
-    coming = cursor.ledger.picks[max(0, cursor.given - 1) :][:room].tolist()
+    coming = [pick for pick in cursor.ledger.picks[max(0, cursor.given - 1) :][:room].tolist() if pick < cursor.taken]
     return Holding(_arrivals(cursor, sorted(list(dict.fromkeys([*coming, *range(room)]))[:room])), cursor.taken)
 
 

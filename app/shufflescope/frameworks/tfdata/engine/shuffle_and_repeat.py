@@ -51,7 +51,8 @@ class _ShuffleAndRepeat(Repeating):
             before = self._arrived
             parts.append(self._draw(count))
             if self.process.trace:
-                self._needs.append(np.minimum(before + np.arange(len(parts[-1])), self._arrived))
+                draws = self._arrived - self._held() - np.arange(len(parts[-1]), 0, -1)  # counted from the first ever
+                self._needs.append(np.append(before, np.clip(draws[1:] + self._buffer_size, before, self._arrived)))
             count -= len(parts[-1])
             rows += len(parts[-1].values)
             self.meter.hold(rows)
