@@ -95,6 +95,7 @@ def requests():
     for name, scenario in SCENARIOS.items():
         yield f"{name}, simulated", "api/v1/simulate", scenario
         yield f"{name}, drawn", "ui/view", {"scenario": scenario, **VIEW}
+        yield f"{name}, in Flow", "ui/flow", {"scenario": scenario, "step": 10**9}
         if "labels" in scenario["data"]:
             yield f"{name}, trained", "ui/training", {"scenario": scenario}
     for name, (route, body) in OTHERS.items():

@@ -85,7 +85,7 @@ def try_on_every_route(seed):
     scenario, span = wild(rng), [rng.choice([-5, 0, 1.5, 3, 40, 1e12]) for _ in range(2)]
     view = {
         "scenario": scenario,
-        "tab": rng.choice(["seen", "classes", "text", "measures", "steps"]),
+        "tab": rng.choice(["seen", "classes", "text", "measures"]),
         "picture": rng.choice(["positions", "displacement", "epochs"]),
         "colour": rng.choice(["id", "class", "pass", "file", "worker"]),
         "size": [rng.choice([0, 300, 1000, 20_000]) for _ in range(2)],
@@ -95,6 +95,7 @@ def try_on_every_route(seed):
     bodies = {
         **dict.fromkeys(["api/v1/order", "api/v1/simulate", "api/v1/export"], scenario),
         **dict.fromkeys(["ui/view", "ui/csv"], view),
+        "ui/flow": view | {"step": rng.choice([0, 2, 10**30]), "replica": rng.choice([0, 10**9])},
         "ui/compare": view | {"pinned": rng.choice([None, wild(rng)])},
         "ui/switch": view | {"framework": rng.choice(list(FRAMEWORKS))},
         **dict.fromkeys(["ui/sweep", "ui/fixes"] if seed % 8 == 0 else [], view),  # each takes many runs
