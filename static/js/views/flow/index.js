@@ -21,7 +21,7 @@ let playsOnceLoaded = false;
 export function setUpFlow() {
   setUpPlayer((next) => {
     playsOnceLoaded = true;
-    moveTo(next);
+    if (next) moveTo(next);
   });
   for (const box of placeBoxes) {
     box.onchange = () => {
@@ -30,7 +30,12 @@ export function setUpFlow() {
     };
   }
   $("#invite-play").onclick = playFlow;
-  subscribe(() => openTab() === "flow" || play(false));
+  subscribe(() => {
+    if (openTab() === "flow") return;
+    playsOnceLoaded = false;
+    play(false);
+  });
+  addEventListener("refreshed", () => document.body.dataset.state === "refused" && play(false));
 }
 
 /** Opens the pane, and plays as soon as there is a film. */
@@ -73,7 +78,7 @@ const update = newestOnly(async () => {
   if (!playsOnceLoaded) return;
   playsOnceLoaded = false;
   panel.scrollIntoView({ block: "nearest" });
-  play(true);
+  if (!$("#flow").hidden) play(true);
 });
 
 /** @param {FlowAnswer} answer @param {boolean} hasMoved */

@@ -9,34 +9,42 @@ import { tracksOf } from "./tracks.js";
 /** @typedef {{film: FlowFilm, frame: number, enlarged: number | null, followed: number | null}} Showing */
 
 const PHONE_CONTROLS = 290; // pixels of a phone's screen that the picture leaves to its sentence, its controls and the page's
+const LEAST_SCALE = 0.8;
 const [stage, picture] = [$("#flow-stage"), $("#flow-picture")];
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** @type {{film: FlowFilm, key: string, layout: import("./layout.js").Layout, frame: number} | null} */
 let drawn = null;
 
-/** Text in the picture grows with that of the page, as in presenter view. */
+/** In pixels. */
 function room() {
-  const scale = Number.parseFloat(getComputedStyle(stage).fontSize) / 14;
-  const height = getComputedStyle(picture).position === "static" ? innerHeight - PHONE_CONTROLS : stage.offsetHeight;
-  return { scale, size: /** @type {[number, number]} */ ([stage.offsetWidth / scale, height / scale]) };
+  const runsDown = getComputedStyle(picture).position === "static";
+  return [stage.offsetWidth, runsDown ? innerHeight - PHONE_CONTROLS : stage.offsetHeight];
+}
+
+/** The picture grows with the page's text, as in presenter view. One that is too large shrinks a little, and then scrolls.
+ * @param {FlowFilm} film @param {number | null} enlarged */
+function fitted(film, enlarged) {
+  const [width, height] = room();
+  let scale = Number.parseFloat(getComputedStyle(stage).fontSize) / 14;
+  let layout = layOut(film, [width / scale, height / scale], enlarged);
+  const fitting = Math.min(width / layout.width, layout.downwards ? scale : height / layout.height);
+  if (fitting < scale * 0.999) {
+    scale = Math.max(LEAST_SCALE, fitting);
+    layout = layOut(film, [width / scale, height / scale], enlarged);
+  }
+  picture.setAttribute("viewBox", `0 0 ${layout.width} ${layout.height}`);
+  picture.style.width = `${Math.floor(layout.width * scale)}px`;
+  picture.style.height = `${Math.floor(layout.height * scale)}px`;
+  return layout;
 }
 
 /** @param {Showing} showing @param {number} ms How long a move to a neighbouring frame may take. */
 export function showPicture({ film, frame, enlarged, followed }, ms = 0) {
-  const { scale, size } = room();
-  if (!size[0]) return;
-  const key = `${size} ${enlarged}`;
+  if (!stage.offsetWidth) return;
+  const key = `${room()} ${enlarged}`;
   if (drawn?.film !== film || drawn.key !== key) {
-    drawn = { film, key, frame, layout: layOut(film, size, enlarged) };
-    const { width, height } = drawn.layout;
-    // A picture that is a little too large shrinks, and one that is far too large scrolls.
-    const fit = Math.max(0.8, Math.min(1, size[0] / width, drawn.layout.downwards ? 1 : size[1] / height));
-    picture.setAttribute("viewBox", `0 0 ${width} ${height}`);
-    Object.assign(picture.style, {
-      width: `${Math.floor(width * scale * fit)}px`,
-      height: `${Math.floor(height * scale * fit)}px`,
-    });
+    drawn = { film, key, frame, layout: fitted(film, enlarged) };
     picture.replaceChildren(drawMachine(film, drawn.layout), new Text());
     for (const station of $$(".station", picture))
       station.setAttribute("aria-pressed", String(station.dataset.station === String(enlarged)));

@@ -15,10 +15,10 @@ const speed = /** @type {HTMLSelectElement} */ ($("#flow-speed"));
 /** @type {import("./picture.js").Showing | null} */
 let showing = null;
 let timer = 0;
-/** @type {(place: Place) => void} */
+/** @type {(place?: Place) => void} */
 let goOn = () => {};
 
-/** @param {(place: Place) => void} playFrom Loads the window that starts there, and plays it. */
+/** @param {(place?: Place) => void} playFrom Plays the window that starts there, or else the one on its way, once it has come. */
 export function setUpPlayer(playFrom) {
   goOn = playFrom;
   $("#flow-play").onclick = () => play(!timer);
@@ -131,7 +131,8 @@ export function play(on) {
   timer = 0;
   $("#flow-play").textContent = on && showing ? "Pause" : "Play";
   $("#flow-sentence").setAttribute("aria-live", on ? "off" : "polite"); // a sentence a second is too much to hear
-  if (!on || !showing) return;
+  if (!on) return;
+  if (!showing) return goOn();
   const { film, frame } = showing;
   if (frame < film.frames.length - 1) return advance();
   if (film.next) return goOn(film.next);
