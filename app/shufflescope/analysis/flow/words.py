@@ -27,9 +27,9 @@ def origin(station: Station, held: int) -> str:
         case "sampler":
             return f"is drawn from the {held:,} in the sampler" if held > 1 else "is the sampler's last"
         case "picker":
-            return f"is drawn from all {held:,}, with replacement,"
+            return f"is drawn from all {held:,}, with replacement"
         case "batch":
-            return "is full" if held == station.size else "is left short, since its input has ended,"
+            return "is full" if held == station.size else "is left short, since its input has ended"
         case "unbatch":
             return "is taken out of its batch"
         case "cache":
@@ -54,8 +54,7 @@ def arrival(parcel: Parcel, box: Box, gathered: int, stage: Stage) -> str:
 
 def delivery(parcel: Parcel, lane: Lane, step: int, stage: Stage) -> str:
     loop = (VALIDATION if VALIDATION in lane else TRAINING).lower()
-    through = f" through {parcel.through}" if parcel.through else ""
-    end = f"reaches {loop}{through} as {'batch' if parcel.item.is_batch else 'step'} {step + 1:,}"
+    end = f"reaches {loop} as {'batch' if parcel.item.is_batch else 'step'} {step + 1:,}"
     return _sentence(tuple(part for part in lane if part != VALIDATION), parcel, end, stage)
 
 
@@ -84,7 +83,8 @@ def spilled(box: Box, number: int, noun: tuple[str, str]) -> str:
 
 
 def _sentence(lane: Lane, parcel: Parcel, end: str, stage: Stage) -> str:
-    return _in_lane(lane, f"{_name(parcel.item, stage)} {parcel.origin + ' and ' if parcel.origin else ''}{end}")
+    so_far = ", ".join(filter(None, [parcel.origin, parcel.through and f"comes through {parcel.through}"]))
+    return _in_lane(lane, f"{_name(parcel.item, stage)} {so_far}{',' * (',' in so_far)} and {end}")
 
 
 def _name(item: Item, stage: Stage) -> str:
