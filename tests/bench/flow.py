@@ -34,9 +34,9 @@ def measure(python, released):
             page.close()
             yield f"Flow plays, {what}", 1000 * len(gaps) / sum(gaps), "fps", target
             times = []
-            for _ in range(5):
+            for turn in range(5):  # each request differs, or the server would answer from memory
                 start = time.perf_counter()
-                answer = client.post("/ui/flow", json={"scenario": document}).raise_for_status()
+                answer = client.post("/ui/flow", json={"scenario": document, "turn": turn}).raise_for_status()
                 times.append(time.perf_counter() - start)
             yield "  its film comes in", 1000 * median(times), "ms", None
             yield "  and has", len(answer.content) / 1000, "kB", "<= 250"
