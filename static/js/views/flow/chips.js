@@ -68,10 +68,7 @@ export function drawChips(film, layout, scene, tracks, { ms, backwards, still })
         chip.dataset.box = String(placed.box);
         chip.style.transform = at([placed.x, placed.y]);
         chip.classList.toggle("dropped", placed.dropped);
-        chip.classList.toggle(
-          "moved",
-          moved.length === 1 && still.every((each) => !each.lag || !each.travels) && moved[0].to === placed,
-        );
+        chip.classList.toggle("moved", moved.length === 1 && moved[0].to === placed);
       } else chip.classList.add("passing");
       if (ms) animate(chip, track, ms, backwards);
       return [chip];

@@ -47,7 +47,7 @@ export function tracksOf(film, layout, frame, before, after) {
     if (to) points[points.length - 1] = pointOf(to);
     const isCopy = from && !left.delete(from);
     if (to) come.delete(to);
-    const lag = frame.kind === "rush" ? (SPREAD * at) / travellers.length : 0;
+    const lag = frame.kind === "rush" ? (SPREAD * (at + 1)) / travellers.length : 0;
     tracks.push({ chip: to?.chip ?? chip, from: isCopy ? undefined : from, to, points, travels: true, lag });
   }
 
