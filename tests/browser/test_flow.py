@@ -74,7 +74,7 @@ def test_by_keyboard_and_without_motion(visit):
     page.get_by_label("Follow row").fill("1")
     assert page.locator("#batches .ring").get_attribute("d").count("M") == 3
     page.get_by_role("button", name="Next move").press("Enter")
-    sentence(page).to_contain_text("Row 1 is alone in the buffer")
+    sentence(page).to_contain_text("Row 1 is drawn as the only one in the buffer")
 
 
 def test_a_clicked_row_is_followed_and_an_edit_keeps_the_place(visit):
@@ -87,6 +87,7 @@ def test_a_clicked_row_is_followed_and_an_edit_keeps_the_place(visit):
     expect(page.locator("#flow .followed")).to_have_attribute("data-row", "7")
 
 
+@pytest.mark.full
 def test_a_window_of_a_large_run_can_be_placed(visit):
     scenario = tf(50_000, op("shard"), shuffle(1000), batch(256), replicas=8)
     page = loaded(visit(scenario, "&tab=flow", reduced_motion="reduce"))

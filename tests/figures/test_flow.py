@@ -172,7 +172,7 @@ def test_the_opening_example_in_words():
     said = [each.sentence for each in film.frames]
     assert said[1:3] == [
         "The buffer takes in 13 rows before it draws.",
-        "Row 9 is drawn from the 13 in the buffer and joins the batch (1 of 4).",
+        "Row 9 is drawn from the buffer's 13 rows and joins the batch (1 of 4).",
     ]
     assert said[18:21] == [
         "The batch [1] is left short, since its input has ended, and reaches training as batch 4.",

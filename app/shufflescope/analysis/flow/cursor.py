@@ -176,4 +176,4 @@ class Cursor:
             file = int(self.ledger.arrivals.values[self.ledger.picks[self.given]]) % self.stage.stride
             return f"is read from {self.stage.file_noun} {file}"
         size = self.visit.station.size if self.role == "batch" else int(self.role != "picker")
-        return words.origin(self.visit.station, self.taken - self.given * size)
+        return words.origin(self.visit.station, self.taken - self.given * size, self._noun())

@@ -20,14 +20,18 @@ class Parcel:
     through: str = ""  # the worker that it came through
 
 
-def origin(station: Station, held: int) -> str:
+def origin(station: Station, held: int, noun: tuple[str, str]) -> str:
     match station.role:
         case "buffer":
-            return f"is drawn from the {held:,} in the buffer" if held > 1 else "is alone in the buffer, so it is drawn"
+            return (
+                f"is drawn from the buffer's {count(held, *noun)}"
+                if held > 1
+                else "is drawn as the only one in the buffer"
+            )
         case "sampler":
-            return f"is drawn from the {held:,} in the sampler" if held > 1 else "is the sampler's last"
+            return f"is drawn from the sampler's {count(held, *noun)}" if held > 1 else "is the sampler's last"
         case "picker":
-            return f"is drawn from all {held:,}, with replacement"
+            return f"is drawn from all {count(held, *noun)}, with replacement"
         case "batch":
             return "is full" if held == station.size else "is left short, since its input has ended"
         case "unbatch":
