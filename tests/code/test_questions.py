@@ -1,5 +1,6 @@
 """Each question of a script starts as not checked, and says what would settle it."""
 
+from tests.support.code import LEAKING_MNIST
 import pytest
 
 from tests.code import test_pytorch, test_tfdata
@@ -90,3 +91,10 @@ def test_no_recording_is_advised_where_record_sees_nothing():
 def test_a_count_says_that_it_is_of_the_first_epochs():
     (found, *_) = of_torch(SAMPLER + TRAIN, size=800).findings
     assert "in the first 3 epochs: " in found.message
+
+
+@pytest.mark.parametrize("picked", ["train_ds", "val_ds"])
+def test_picking_a_pipeline_hides_no_leak(client, picked):
+    answer = client.post("/api/v1/import", json={"code": LEAKING_MNIST, "pipeline": picked}).json()
+    assert (answer["pipeline"], answer["verdict"]) == (picked, "problems")
+    assert {each["question"]: each["answer"] for each in answer["questions"]}["apart"] == "no"

@@ -34,3 +34,12 @@ def patched(folder, text, diff, name="train.py"):
     (folder / name).write_bytes(text.encode())
     subprocess.run(["git", "apply", "-p0", "-"], input=diff.encode(), cwd=folder, check=True)
     return (folder / name).read_bytes().decode()
+
+
+LEAKING_MNIST = """import tensorflow as tf, keras
+(x, y), _ = keras.datasets.mnist.load_data()
+ds = tf.data.Dataset.from_tensor_slices((x, y)).shuffle(60000, seed=1)
+train_ds = ds.take(50000).batch(32)
+val_ds = ds.skip(50000).batch(32)
+keras.Sequential().fit(train_ds, validation_data=val_ds, epochs=3)
+"""

@@ -16,7 +16,7 @@ from .diffs import Repaired, repair
 from .judge import Found, Judged
 from .python.places import Doubt, Place, Remark
 from .settling import NEEDS_LABELS, how_to_see_it
-from .verdict import Checked, Problem
+from .verdict import Checked, Problem, with_the_whole_script
 
 _MOST_REMARKS = 200
 _MOST_FIXES = 6
@@ -107,8 +107,8 @@ def _where(place: Place) -> dict[str, str | int | None]:
     return {"file": place.file.name, "cell": cell, "line": line}
 
 
-def _verdict(checked: Checked) -> CodeVerdict:
-    findings, for_all = [], None
+def _verdict(picked: Checked) -> CodeVerdict:
+    checked, findings, for_all = with_the_whole_script(picked), [], None
     repairs: list[Repaired] = []
     for index, problem in enumerate(checked.problems):
         # One change often removes several problems.
@@ -128,13 +128,13 @@ def _verdict(checked: Checked) -> CodeVerdict:
     return CodeVerdict(
         file=checked.file.name,
         verdict=checked.verdict,
-        exact=checked.is_exact(checked.shown),
+        exact=picked.is_exact(picked.shown),
         findings=findings,
         fix=for_all,
         questions=checked.questions,
         unchecked=_unchecked(checked),
         record=how_to_see_it(checked) if any(each.answer == "not-checked" for each in checked.questions) else None,
-        notes=notes_of(checked, checked.notes),
+        notes=notes_of(picked, picked.notes),
     )
 
 

@@ -141,6 +141,14 @@ def check(file: SourceFile, request: Request) -> Checked:
     return checked
 
 
+def with_the_whole_script(checked: Checked) -> Checked:
+    """Whose verdict to give. Picking a pipeline chooses what is shown, and hides nothing that the others have."""
+    if checked.request.pipeline is None or checked.problems:
+        return checked
+    whole = check(checked.file, replace(checked.request, pipeline=None))
+    return checked if whole.verdict == "sound" else whole
+
+
 def _explored(follower: Follower) -> tuple[int, Ways]:
     """Data of unknown size is taken to be large enough for the numbers that the code cuts it at."""
     size = follower.request.size or ASSUMED_SIZE
