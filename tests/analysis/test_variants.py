@@ -1,10 +1,11 @@
 import pytest
 
-from shufflescope import Scenario
+from shufflescope import Limits, Scenario, ScenarioError, simulate
 from shufflescope.analysis.variants import in_framework, on_equal_terms
+from shufflescope.core.meter import Meter
 from shufflescope.document import to_document
 from shufflescope.frameworks import FRAMEWORKS
-from tests.support.scenarios import batch, op, shuffle, tf, torch
+from tests.support.scenarios import batch, op, shuffle, streamed, tf, torch
 
 
 def scenario(document):
@@ -50,4 +51,25 @@ def test_the_last_shuffles_correspond_and_a_missing_seed_stays_missing():
 )
 def test_another_framework_gets_the_data_the_batch_size_and_the_shuffling(given, expected):
     framework = FRAMEWORKS[scenario(expected).framework]
-    assert to_document(in_framework(scenario(given), framework)) == to_document(scenario(expected))
+    assert to_document(in_framework(scenario(given), framework, Meter(Limits()))) == to_document(scenario(expected))
+
+
+SPLITTING = [
+    tf(20, shuffle(20), op("split", train=16), batch(4)),
+    tf(20, batch(4), op("split", train=4)),
+    torch({"size": 20, "split": {"train": 16}}, batch_size=4),
+    streamed("huggingface", {"size": 20}, op("split", validation=4)),
+]
+
+
+@pytest.mark.parametrize("document", SPLITTING)
+@pytest.mark.parametrize("name", FRAMEWORKS)
+def test_another_framework_keeps_the_sizes_of_a_split_or_refuses(document, name):
+    def switch():
+        return in_framework(scenario(document), FRAMEWORKS[name], Meter(Limits()))
+
+    if name == "webdataset":
+        with pytest.raises(ScenarioError, match="validation would be lost"):
+            switch()
+    else:
+        assert [len(stream.epochs[0].ids) for stream in simulate(switch()).streams] == [16, 4]

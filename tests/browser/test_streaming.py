@@ -32,7 +32,7 @@ def test_on_a_phone_a_list_takes_the_place_of_the_buttons(visit):
 def test_a_switch_that_cannot_be_made_says_why_and_loses_nothing(visit):
     page = visit(tf({"size": 20, "split": {"train": 16}}, shuffle(16)), **PHONE)
     page.get_by_role("combobox", name="Framework").select_option("WebDataset")
-    expect(page.get_by_text("remove the data's split")).to_be_visible()
+    expect(page.get_by_text("validation would be lost")).to_be_visible()
     expect(page.get_by_role("combobox", name="Framework")).to_have_value("tf.data")
 
 

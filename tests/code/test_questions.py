@@ -1,12 +1,11 @@
 """Each question of a script starts as not checked, and says what would settle it."""
 
-from tests.support.code import LEAKING_MNIST
 import pytest
 
 from tests.code import test_pytorch, test_tfdata
 from tests.code.test_pytorch import BOTH, SAMPLER, TRAIN
 from tests.code.test_tfdata import fit
-from tests.support.code import answers, import_code, outcome, script
+from tests.support.code import LEAKING_MNIST, answers, import_code, outcome, script
 
 SMALL_BUFFER = script(test_tfdata.START, fit("rows.shuffle(1000).batch(8)"))
 

@@ -1,14 +1,20 @@
 """Other scenarios that are made from one: to set beside it, or to take its place in another framework."""
 
+from dataclasses import replace
 from itertools import permutations
 
 from ..core.edit import changed
+from ..core.errors import ScenarioError
 from ..core.fields import LARGEST
+from ..core.meter import Meter
+from ..core.operator import Trait, any_has, before_first
 from ..core.scenario import enabled
 from ..core.seeds import seeds_of, with_seeds
+from ..core.split import DataSplit
 from ..document import Scenario, from_document
-from ..frameworks import FRAMEWORKS, framework_of
-from ..frameworks.interface import Framework, Summary
+from ..frameworks import FRAMEWORKS, execute, framework_of
+from ..frameworks.interface import SEED, Framework, Summary
+from .measures import Measures
 
 
 def on_equal_terms(pinned: Scenario, current: Scenario) -> Scenario:
@@ -25,10 +31,34 @@ def summarise(scenario: Scenario) -> Summary:
     return Summary(scenario.data.train_size, scenario.replicas, batch_size, intent.shuffles, next(of_pipeline, None))
 
 
-def in_framework(scenario: Scenario, framework: Framework) -> Scenario:
-    """The same data, batch size and shuffling, the way that another framework usually does it."""
-    shared = {name: getattr(scenario, name) for name in ("data", "epochs", "replicas", "memory_budget")}
-    return from_document({"framework": framework.name, **shared, **framework.from_summary(summarise(scenario))})
+def in_framework(scenario: Scenario, framework: Framework, meter: Meter) -> Scenario:
+    """The same data, split, batch size and shuffling, the way that another framework usually does it."""
+    split, summary = scenario.data.split or _split_of_the_pipeline(scenario, meter), summarise(scenario)
+    summary = replace(summary, size=split.train, splits=True) if split else summary
+    shared = {name: getattr(scenario, name) for name in ("epochs", "replicas", "memory_budget")}
+    shared["data"] = changed(scenario.data, split=None if framework.reads_shards else split)
+    usual = from_document({"framework": framework.name, **shared, **framework.from_summary(summary)})
+    if split and not framework.intent(usual).splits:
+        raise ScenarioError((), f"{framework.label} has no split here, and validation would be lost. Remove it first.")
+    return usual
+
+
+def _split_of_the_pipeline(scenario: Scenario, meter: Meter) -> DataSplit | None:
+    """With as many rows in each part. Only a run tells that, since the operator may count batches or files."""
+    stages = enabled(scenario)
+    if not any_has(stages, Trait.SPLITS):
+        return None
+    measures = Measures(execute(changed(scenario, epochs=1), meter))
+    held_out, size = len(measures.validated), scenario.data.size
+    widest = max((int(each.epochs[0].sizes.max(initial=1)) for each in measures.run.validation), default=1)
+    is_random = any_has(before_first(stages, Trait.SPLITS), Trait.SHUFFLES)
+    return DataSplit(
+        train=max(1, size - held_out if held_out else len(measures.trained)),
+        validation=None if held_out else 0,
+        validation_batch_size=widest if widest > 1 else None,
+        permutation="torch" if is_random else "none",
+        seed=SEED if is_random else None,
+    )
 
 
 def six_orders(scenario: Scenario) -> list[Scenario]:

@@ -26,6 +26,7 @@ class Summary:
     batch_size: int | None
     shuffles: bool
     seed: int | None
+    splits: bool = False  # `size` then counts the rows for training. Only one that reads shards must cut them itself
 
 
 @dataclass(frozen=True, kw_only=True)

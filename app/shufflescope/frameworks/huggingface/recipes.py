@@ -4,12 +4,12 @@ from ...core.fields import Json
 from ...core.operator import Operator
 from ...core.scenario import BaseScenario
 from ..interface import SEED, Summary
-from .model import SplitDatasetByNode, StreamShuffle
+from .model import SplitDatasetByNode, StreamShuffle, StreamSplit
 
 
 def from_summary(summary: Summary) -> Json:
     seed = SEED if summary.seed is None and summary.replicas > 1 else summary.seed  # replicas must agree
-    pipeline: list[Operator] = []
+    pipeline: list[Operator] = [StreamSplit(train=summary.size)] if summary.splits else []
     if summary.shuffles:
         pipeline.append(StreamShuffle(buffer_size=summary.size, seed=seed and abs(seed)))
     if summary.replicas > 1:

@@ -49,4 +49,4 @@ def _outcome(fix: Fix | str) -> FixOutcome:
 
 def switch(job: JobRequest) -> Switched:
     request = job.parsed(SwitchRequest)
-    return Switched(scenario=in_framework(request.scenario, FRAMEWORKS[request.framework]))
+    return Switched(scenario=in_framework(request.scenario, FRAMEWORKS[request.framework], job.meter))
