@@ -4,7 +4,7 @@ import { opening } from "./config.js";
 import { $, $$ } from "./dom.js";
 import { hasTypingError, showErrors } from "./editor/errors.js";
 import { notDrawn } from "./figure/plotly.js";
-import { requestAbout } from "./logs.js";
+import { requestAbout } from "./subject/request.js";
 import { hideNotice, showNotice } from "./shell/notice.js";
 import { canUndo, loadScenario, subject, subscribe, undo, viewThat } from "./state.js";
 import { clearCompare } from "./views/compare.js";

@@ -2,7 +2,7 @@
 import { post, reason } from "../api.js";
 import { unpack } from "../arrays.js";
 import { $ } from "../dom.js";
-import { requestAbout } from "../logs.js";
+import { requestAbout } from "../subject/request.js";
 import { subject } from "../state.js";
 import { download } from "./files.js";
 import { showNotice } from "./notice.js";

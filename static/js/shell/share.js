@@ -3,7 +3,7 @@ import { fragment, LONGEST_LINK } from "../address.js";
 import { post, reason } from "../api.js";
 import { config } from "../config.js";
 import { $, $$, openDialog } from "../dom.js";
-import { recordingName } from "../logs.js";
+import { recordingName } from "../subject/request.js";
 import { state, viewThat } from "../state.js";
 import { copyOnClick, saveScenario } from "./files.js";
 

@@ -8,7 +8,7 @@ import { pickFile } from "../shell/files.js";
 import { showNotice } from "../shell/notice.js";
 import { setScenario, state, viewThat } from "../state.js";
 import { notFollowedIn, problemsOf, verdictOf } from "../views/verdict.js";
-import { goTo } from "../views/your-code.js";
+import { goTo } from "../subject/script-panel.js";
 
 const PAUSE_MS = 250;
 const text = /** @type {HTMLTextAreaElement} */ ($("#pasted"));

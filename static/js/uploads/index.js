@@ -2,7 +2,7 @@
 import { $ } from "../dom.js";
 import { openScenario, pickFile } from "../shell/files.js";
 import { pasteCode, setUpPaste } from "./code.js";
-import { setUpExport } from "./export.js";
+import { setUpExport } from "../shell/export.js";
 import { pathsIn, pickFolder } from "./folders.js";
 import { kindOf } from "./kinds.js";
 import { loadLabelFolder, loadLabels } from "./labels.js";

@@ -1,7 +1,7 @@
 // A log of a real run. While there is one, the plots and findings are about it.
 import { reason } from "../api.js";
 import { $, el, grouped, openDialog } from "../dom.js";
-import { loadedLog, loadLog, recordingName } from "../logs.js";
+import { loadedLog, loadLog, recordingName } from "../subject/request.js";
 import { pickFile } from "../shell/files.js";
 import { setView, state, subscribe } from "../state.js";
 

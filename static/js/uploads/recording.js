@@ -1,7 +1,7 @@
 // A recording that is dropped or chosen, and whatever `shufflescope open` was given.
 import { post, reason } from "../api.js";
 import { config } from "../config.js";
-import { keepRecording, openedFile } from "../logs.js";
+import { keepRecording, openedFile } from "../subject/request.js";
 import { showNotice } from "../shell/notice.js";
 import { loadScenario, setView } from "../state.js";
 import { showCodeInPage } from "./code.js";

@@ -2,7 +2,7 @@
 import { button, el, icon } from "../dom.js";
 import { setView } from "../state.js";
 import { spotName } from "./verdict.js";
-import { showLine } from "./your-code.js";
+import { showLine } from "../subject/script-panel.js";
 
 export const NEEDS_DATA = "It depends on your data.";
 

@@ -2,7 +2,7 @@
 import { newestOnly, postInParts, reason } from "../api.js";
 import { $ } from "../dom.js";
 import { notDrawn } from "../figure/plotly.js";
-import { requestAbout } from "../logs.js";
+import { requestAbout } from "../subject/request.js";
 import { same } from "../scenario.js";
 import { subject, subscribe } from "../state.js";
 import { openTab } from "./tabs.js";

@@ -9,7 +9,7 @@ import { clearHighlight, highlightRows, markedRows } from "./highlight.js";
 import { showQuestions } from "./questions.js";
 import { askHowStored } from "./stored.js";
 import { isPartial, problemsOf } from "./verdict.js";
-import { goTo, showLine } from "./your-code.js";
+import { goTo, showLine } from "../subject/script-panel.js";
 
 const PAUSE_MS = 700; // in a drag or in typing, before fixes are looked for
 let fetching = new AbortController();

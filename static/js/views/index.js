@@ -16,7 +16,7 @@ import { setUpQuestions } from "./questions.js";
 import { nameSweep, setUpSweep } from "./sweep.js";
 import { setUpTabs } from "./tabs.js";
 import { showTraining } from "./training.js";
-import { setUpYourCode } from "./your-code.js";
+import { setUpYourCode } from "../subject/script-panel.js";
 import { listenForZoom } from "./zoom.js";
 
 /** @type {[ViewAnswer, Subject] | null} */

@@ -3,7 +3,7 @@ import { config } from "../config.js";
 import { $, $$, el, icon, iconButton } from "../dom.js";
 import { askHowStored } from "./stored.js";
 import { howToRecord, spotButton } from "./verdict.js";
-import { showLine } from "./your-code.js";
+import { showLine } from "../subject/script-panel.js";
 
 /** @typedef {import("./doubts.js").Answers} Answers */
 

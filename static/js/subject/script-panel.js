@@ -3,9 +3,9 @@ import { $, $$, el } from "../dom.js";
 import { pastedCode, verdictOn } from "../pasted.js";
 import { same } from "../scenario.js";
 import { subject, subscribe } from "../state.js";
-import { problemsOf, verdictOf } from "./verdict.js";
+import { problemsOf, verdictOf } from "../views/verdict.js";
 
-/** @typedef {import("./verdict.js").Spot} Spot */
+/** @typedef {import("../views/verdict.js").Spot} Spot */
 
 const MOST_LINES = 5000;
 /** @type {import("../pasted.js").Pasted | null} */

@@ -1,7 +1,7 @@
 // A real run. A log is read once: its text stays in the address, and requests carry what the server made of it.
 // A recording is too large for that. The address names it, and only this tab holds it.
-import { post, Refused } from "./api.js";
-import { config } from "./config.js";
+import { post, Refused } from "../api.js";
+import { config } from "../config.js";
 
 const RECORDING = "recording ";
 /** @type {LoadedLog | undefined} */
