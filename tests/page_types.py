@@ -15,6 +15,7 @@ from shufflescope.web.ui import JOBS
 
 ROUTES = {f"ui/{name}": job for name, job in JOBS.items()} | {
     "api/v1/import": jobs.import_,
+    "api/v1/simulate": jobs.simulate,
     "api/v1/export": jobs.export,
 }
 

@@ -4,7 +4,8 @@ import { config, opening } from "./config.js";
 import { migrated } from "./migrate.js";
 import { isEditable, isObject, same } from "./scenario.js";
 import { showNotice } from "./shell/notice.js";
-import { setScenario, state, subscribe } from "./state.js";
+import { setState, state, subscribe } from "./state.js";
+import { fromStored, toStored } from "./subject/stored.js";
 
 export const LONGEST_LINK = 32_000; // characters; mail and chat programs cut longer ones
 const PAUSE_MS = 320; // between two writes in a drag; Safari refuses more than 100 in 30 seconds
@@ -15,7 +16,7 @@ const linkName = (name) => config.view_fields[name].link_name ?? name;
 /** @param {unknown} value */
 const asText = (value) => (typeof value === "object" ? JSON.stringify(value) : String(value));
 
-/** @param {Scenario} scenario @param {View} view */
+/** @param {Scenario | undefined} scenario @param {View} view */
 export function fragment(scenario, view = {}) {
   // A lesson's own scenario needs no room in its link. Others always get it, since the opening example may change.
   const s = config.lesson && same(scenario, config.lesson.scenario) ? undefined : scenario;
@@ -23,6 +24,12 @@ export function fragment(scenario, view = {}) {
     ([, value]) => value !== undefined,
   );
   return `#${parts.map(([name, value]) => `${name}=${encodeURIComponent(asText(value))}`).join("&")}`;
+}
+
+/** That of the open subject. @param {Look} view */
+export function fragmentOfSubject(view) {
+  const { scenario, fields } = toStored(state);
+  return fragment(scenario, { ...view, ...fields });
 }
 
 /** Not URLSearchParams, which would read a plus in a label as a space. @param {string} hash */
@@ -72,6 +79,9 @@ export function jsonOrNothing(text) {
   }
 }
 
+/** No link holds a script. This tab's history does, so that reload and back still work. @type {ScriptSource | null} */
+let scriptInHistory = null;
+
 async function readAddress() {
   try {
     const given = parameters(history.state?.fragment ?? (location.hash || fragment(opening.scenario, opening.view)));
@@ -82,10 +92,12 @@ async function readAddress() {
     if (!isEditable(scenario)) ({ scenario } = await post("ui/read", scenario)); // the server can say what is wrong
     // A typed address such as #present=1 only sets the room up, and leaves the lesson its own view.
     const isSetUp = given.size && [...given.keys()].every((name) => ["present", "embed"].includes(name));
-    const view = migrated({ ...(isSetUp ? opening.view : {}), ...viewOf(given) });
-    setScenario({ ...scenario, pipeline: scenario.pipeline ?? [] }, "address", view);
+    const fields = migrated({ ...(isSetUp ? opening.view : {}), ...viewOf(given) });
+    const { step, view } = fromStored({ ...scenario, pipeline: scenario.pipeline ?? [] }, fields);
+    scriptInHistory = history.state?.script ?? null;
+    setState({ ...step, source: scriptInHistory ?? step.source }, view, "address");
   } catch (error) {
-    setScenario(state.scenario, "address", {});
+    setState({ scenario: state.scenario, source: state.source, other: state.other }, {}, "address");
     const why = error instanceof Refused ? error.message : "It may have been cut short when it was copied.";
     showNotice("link", `This link is damaged, so the page shows another pipeline. ${why}`);
   }
@@ -98,15 +110,16 @@ let writtenAt = -PAUSE_MS;
 
 /** @param {boolean} live */
 function writeAddress(live) {
-  const hash = fragment(state.scenario, state.view);
-  const held = hash === history.state?.fragment || new URL(hash, location.href).hash === location.hash;
+  const [hash, script] = [fragmentOfSubject(state.view), state.source?.kind === "script" ? state.source : null];
+  const isInAddress = hash === history.state?.fragment || new URL(hash, location.href).hash === location.hash;
+  const held = isInAddress && script === scriptInHistory;
   const write = unfinished ? "replaceState" : "pushState";
   unfinished = live && (unfinished || !held);
   if (held) return;
   writtenAt = performance.now();
-  // What is too long for an address lives in this tab's history, so that reload and back still work.
-  if (hash.length > LONGEST_LINK) history[write]({ fragment: hash }, "", "#too-large-for-a-link");
-  else history[write](null, "", hash);
+  scriptInHistory = script;
+  if (hash.length > LONGEST_LINK) history[write]({ fragment: hash, script }, "", "#too-large-for-a-link");
+  else history[write]({ script }, "", hash);
 }
 
 export function followAddress() {

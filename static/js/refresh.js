@@ -4,10 +4,11 @@ import { opening } from "./config.js";
 import { $, $$ } from "./dom.js";
 import { hasTypingError, showErrors } from "./editor/errors.js";
 import { notDrawn } from "./figure/plotly.js";
-import { requestAbout } from "./subject/request.js";
 import { hideNotice, showNotice } from "./shell/notice.js";
-import { canUndo, loadScenario, subject, subscribe, undo, viewThat } from "./state.js";
+import { canUndo, openSubject, subject, subscribe, undo, viewThat } from "./state.js";
+import { requestAbout } from "./subject/request.js";
 import { clearCompare } from "./views/compare.js";
+import { withdrawVerdict } from "./views/findings.js";
 import { showViews } from "./views/index.js";
 import { figureSize, markBusy, showPlaceholders } from "./views/plot.js";
 import { openTab } from "./views/tabs.js";
@@ -35,6 +36,7 @@ const update = newestOnly(async () => {
   } catch (error) {
     outcome = "refused";
     clearCompare("The comparison returns once the pipeline can run.");
+    withdrawVerdict(error instanceof Refused ? "It cannot run as it stands." : trouble(error));
     if (error instanceof Refused) refused(error);
     else unreachable(error);
   }
@@ -42,6 +44,7 @@ const update = newestOnly(async () => {
   document.body.classList.remove("waiting");
   if (changes === seen && !pending) {
     document.body.dataset.state = outcome;
+    document.body.classList.remove("outdated");
     markBusy(false);
   }
   dispatchEvent(new CustomEvent("refreshed", { detail: outcome }));
@@ -74,7 +77,7 @@ function refused(refusal) {
   showPlaceholders("The plots appear once the pipeline can run.");
   const homeless = showErrors(refusal.causes);
   if (!homeless.length || hasTypingError()) return;
-  const startOver = () => loadScenario(opening.scenario);
+  const startOver = () => openSubject(opening.scenario);
   const action = canUndo() ? { label: "Undo", run: undo } : { label: "Start over", run: startOver };
   showNotice("refused", homeless.map((cause) => cause.msg).join(" "), action);
 }
@@ -83,13 +86,17 @@ function refused(refusal) {
 function unreachable(error) {
   console.warn(error);
   showPlaceholders("Waiting for the server…");
-  const text = `${trouble(error)} Your pipeline is kept in the address, and the page keeps trying.`;
+  const text = `${trouble(error)} Nothing is lost, and the page keeps trying.`;
   showNotice("server", text, { label: "Try now", run: refresh });
   retry = setTimeout(refresh, RETRY_MS);
 }
 
 export function followState() {
-  subscribe(refresh);
+  subscribe((change) => {
+    // An edit's answer comes too soon to dim the last one for. Another subject's must never pass for this one's.
+    if (shown && (change === "opened" || change === "address")) document.body.classList.add("outdated");
+    refresh();
+  });
   const observer = new ResizeObserver(() => document.body.dataset.state && refresh());
   for (const stage of $$(".stage")) observer.observe(stage);
 }

@@ -1,27 +1,25 @@
-// The one state of the page, a scenario and a view of it, with undo and redo.
+// The one state of the page: a subject, and how it is looked at. Undo and redo move between whole subjects.
 import { config, opening } from "./config.js";
-import { recallReading } from "./pasted.js";
-import { frameworkName, SHARED_FIELDS, same, withValue } from "./scenario.js";
+import { frameworkName, same, withValue } from "./scenario.js";
+import { hasPipeline } from "./subject/kinds.js";
 
 const MAX_UNDOS = 200;
 
-/** @type {{scenario: Scenario, view: View}} */
-export const state = { scenario: opening.scenario, view: {} };
+/** @typedef {Subject & {other: Scenario[]}} Step `other` has the other frameworks' pipelines, as they last stood. */
 
 /**
- * "live" is a step of a drag, "done" a finished edit, "view" a change of view alone,
+ * "live" is a step of a drag, "done" a finished edit, "opened" another subject, "view" a change of view alone,
  * and "address" a state that the address already holds.
- * @typedef {"live" | "done" | "view" | "address"} Change
+ * @typedef {"live" | "done" | "opened" | "view" | "address"} Change
  */
+
+/** @type {Step & {view: Look}} */
+export const state = { scenario: opening.scenario, source: null, other: [], view: {} };
 
 /** @type {((change: Change) => void)[]} */
 const listeners = [];
-/** What Undo restores: every framework's pipeline, and what was not followed in the code that it came from.
- * @typedef {{scenario: Scenario, other: View["other"], doubt: View["doubt"]}} Step */
-/** @type {Step[]} */
-const past = [];
-/** @type {Step[]} */
-const future = [];
+/** @type {Step[][]} */
+const [past, future] = [[], []];
 /** The state after the last finished edit: a whole drag is one step to undo. @type {Step | null} */
 let settled = null;
 
@@ -35,39 +33,40 @@ function notify(change) {
   for (const listener of listeners) listener(change);
 }
 
-/** The other frameworks' pipelines, once the current scenario has given way to the next. @param {Scenario} next */
-function othersAfter(next) {
-  const names = [frameworkName(state.scenario), frameworkName(next)];
-  if (names[0] === names[1]) return state.view.other;
-  const left = SHARED_FIELDS.reduce((part, name) => withValue(part, [name], undefined), state.scenario);
-  return [...(state.view.other ?? []).filter((each) => !names.includes(frameworkName(each))), left];
+/** @returns {Subject} */
+export const subject = () => ({ scenario: state.scenario, source: state.source });
+
+function settle() {
+  const now = { ...subject(), other: state.other };
+  if (settled && !same(settled, now)) {
+    if (past.push(settled) > MAX_UNDOS) past.shift();
+    future.length = 0;
+  }
+  settled = now;
 }
 
-/** @param {Scenario} scenario @param {Change} change @param {View} [view] */
-export function setScenario(scenario, change = "done", view = undefined) {
-  const next = view ?? { ...state.view, zoom: scenario === state.scenario ? state.view.zoom : undefined };
-  // An address has the whole state, and a saved file may bring the other frameworks' pipelines.
-  state.view = change === "address" ? next : { ...next, other: view?.other ?? othersAfter(scenario) };
-  state.scenario = scenario;
-  if (change !== "live") {
-    const { other, doubt } = state.view;
-    if (settled && !same({ ...settled, doubt }, { scenario, other, doubt })) {
-      if (past.push(settled) > MAX_UNDOS) past.shift();
-      future.length = 0;
-    }
-    settled = { scenario, other, doubt };
-  }
+/** @param {Step} step @param {Look} view @param {Change} change */
+export function setState(step, view, change) {
+  Object.assign(state, step, { view });
+  if (change !== "live") settle();
   notify(change);
 }
 
-/** The part of the view whose fields have a property. @param {"drawn" | "lasts" | "shared"} property @returns {View} */
-export function viewThat(property) {
-  return Object.fromEntries(Object.entries(state.view).filter(([name]) => config.view_fields[name][property]));
+/** Only a pipeline of the user's own is kept. One from a script would come back without its verdict.
+ * @param {Scenario} next */
+function othersAfter(next) {
+  const isKept = !state.source && frameworkName(state.scenario) !== frameworkName(next);
+  return [
+    ...state.other.filter((each) => frameworkName(each) !== frameworkName(next)),
+    ...(isKept ? [state.scenario] : []),
+  ];
 }
 
-/** Another experiment: how the last one was looked at is forgotten, how the page is set up is not. @param {Scenario} scenario */
-export function loadScenario(scenario) {
-  setScenario(scenario, "done", viewThat("lasts"));
+/** An edit. A real run that stands alone has nothing to edit, and so gives way.
+ * @param {Scenario} scenario @param {Change} change */
+export function setScenario(scenario, change = "done") {
+  const step = { scenario, source: hasPipeline(state) ? state.source : null, other: othersAfter(scenario) };
+  setState(step, { ...state.view, zoom: scenario === state.scenario ? state.view.zoom : undefined }, change);
 }
 
 /** @param {Path} path @param {unknown} value @param {Change} change */
@@ -75,13 +74,23 @@ export function setValue(path, value, change = "done") {
   setScenario(withValue(state.scenario, path, value), change);
 }
 
-/** What the plots and findings are about: the scenario, or a log. @returns {Subject} */
-export function subject() {
-  const { log, compare_log, stored } = state.view;
-  return { scenario: state.scenario, log, compare_log, stored };
+/** The part of the view whose fields have a property. @param {"drawn" | "lasts" | "shared"} property @returns {Look} */
+export function viewThat(property) {
+  return Object.fromEntries(Object.entries(state.view).filter(([name]) => config.view_fields[name][property]));
 }
 
-/** @param {View} changes */
+/** Another subject. Nothing of the last one stays, but for how the page is set up.
+ * @param {Scenario} scenario @param {Source} source */
+export function openSubject(scenario, source = null) {
+  setState({ scenario, source, other: othersAfter(scenario) }, viewThat("lasts"), "opened");
+}
+
+/** More is known of the same subject. @param {Source} source @param {Scenario} scenario */
+export function setSource(source, scenario = state.scenario) {
+  setState({ scenario, source, other: state.other }, { ...state.view, zoom: undefined }, "done");
+}
+
+/** @param {Look} changes */
 export function setView(changes) {
   state.view = { ...state.view, ...changes };
   notify("view");
@@ -89,15 +98,12 @@ export function setView(changes) {
 
 /** @param {Step[]} from @param {Step[]} to */
 function travel(from, to) {
-  setScenario(state.scenario); // a number that is still being typed becomes a step of its own
+  settle(); // a number that is still being typed becomes a step of its own
   const step = from.pop();
-  if (!step || !settled) return;
-  to.push(settled);
-  settled = step;
-  state.scenario = step.scenario;
-  state.view = { ...state.view, zoom: undefined, other: step.other, doubt: step.doubt };
-  recallReading(step.scenario);
-  notify("done");
+  if (step && settled) to.push(settled);
+  settled = step ?? settled;
+  const change = settled?.source?.kind === state.source?.kind ? "done" : "opened";
+  if (settled) setState(settled, { ...state.view, zoom: undefined }, change);
 }
 
 export const undo = () => travel(past, future);

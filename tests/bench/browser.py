@@ -119,7 +119,7 @@ def labels(browser, url):
     with tempfile.TemporaryDirectory() as folder:
         (file := Path(folder, "labels.csv")).write_text(text)
         start = time.perf_counter()
-        choose_file(page, "Your labels", file)
+        choose_file(page, file)
         page.get_by_text("Colour shows the class").wait_for()
         settle(page)
         yield "loading 1.28 million shuffled labels from CSV", time.perf_counter() - start, "s", "<= 5"

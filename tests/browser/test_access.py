@@ -30,13 +30,13 @@ def tour(page):
             press(page, "Try buffer sizes")
             expect(page.locator("#sweep-status")).to_contain_text("adequate", timeout=30_000)
         yield "#lower"
-    (switch_to if page.locator("#framework-list").is_visible() else press)(page, "PyTorch")
+    switch_to(page, "PyTorch")
     page.locator("#examples summary").click()
     yield "html"
     page.keyboard.press("Escape")
     press(page, "Share")
     yield "dialog[open]"
-    for opener in ("#paste-too", "#export-too", "#upload-log"):
+    for opener in ("#open", "#export-script"):
         page.keyboard.press("Escape")
         page.locator(opener).dispatch_event("click")
         expect(page.get_by_role("dialog")).to_be_visible()

@@ -39,7 +39,7 @@ def test_a_picture_names_its_pipeline(visit):
 
 def test_batches_save_as_csv_and_labels_stay_text(visit):
     page = visit(tf({"size": 2, "labels": {"values": ["=1+1", 'a,"b"']}}, batch(2), epochs=1))
-    lines = csv.reader(saved(page, lambda: pick(page, "more", "Batches as CSV")).decode("utf-8-sig").splitlines())
+    lines = csv.reader(saved(page, lambda: pick(page, "export", "Batches as CSV")).decode("utf-8-sig").splitlines())
     assert list(lines)[1:] == [
         ["train", "0", "1", "1", "1", "0", "1", "'=1+1"],
         ["train", "0", "1", "1", "2", "1", "1", 'a,"b"'],
@@ -51,7 +51,7 @@ def test_batches_save_as_csv_and_labels_stay_text(visit):
 def test_csv_names_each_rows_worker_and_shard(visit, rows):
     stages = op("split_by_worker"), op("tarfile_to_samples"), op("detshuffle")
     page = visit(streamed("webdataset", {"size": rows, "files": 4}, *stages, epochs=1, num_workers=2))
-    text = saved(page, lambda: pick(page, "more", "Batches as CSV")).decode("utf-8-sig")
+    text = saved(page, lambda: pick(page, "export", "Batches as CSV")).decode("utf-8-sig")
     assert text.startswith("stream,replica,epoch,step,place,id,pass,worker,shard\r\n")
     found = {int(line["id"]): (int(line["worker"]), int(line["shard"])) for line in csv.DictReader(text.splitlines())}
     assert found == {row: (4 * row // rows % 2, 4 * row // rows) for row in range(rows)}
@@ -61,7 +61,7 @@ def test_many_rows_over_three_epochs_save_as_csv(visit, sample):
     rows, last_step = sample.either((10**5, "391,160"), (10**6, "3907,64"))
     page = visit(tf(sorted_classes(rows, 1000), batch(256)))
     page.set_default_timeout(60_000)
-    text = saved(page, lambda: pick(page, "more", "Batches as CSV"))
+    text = saved(page, lambda: pick(page, "export", "Batches as CSV"))
     assert text.count(b"\n") == 1 + 3 * rows
     assert text.endswith(f"\r\ntrain,0,3,{last_step},{rows - 1},1,999\r\n".encode())
 

@@ -4,14 +4,9 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.support.page import choose_file, pick, press
+from tests.support.page import choose_file, drop, press, text_file
 from tests.support.scenarios import batch, tf
 
-DROP = """([name, text]) => {
-  const dataTransfer = new DataTransfer();
-  dataTransfer.items.add(new File([text], name));
-  document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true}));
-}"""
 KIND = """async ([name, text]) => {
   const main = document.querySelector("script[type=module]").src;
   return (await import(new URL("uploads/kinds.js", main))).kindOf(name, text);
@@ -43,26 +38,28 @@ def test_a_dropped_file_is_told_by_what_it_holds(visit):
     page = visit()
     told = {kind: [each for each in files if page.evaluate(KIND, each) == kind] for kind, files in KINDS.items()}
     assert told == KINDS
-    page.evaluate(DROP, KINDS["log"][0])
+    drop(page, *KINDS["log"][0])
+    press(page, "Compare with a pipeline")
     expect(page.locator("#log-words")).to_contain_text("the log has [0 1 2 3], the scenario [9 13 10 12]")
 
 
 def test_a_file_that_passed_for_labels_can_be_read_as_a_log(visit):
     page = visit()
-    page.evaluate(DROP, ["out.txt", "0 1 2 3\n4 5 6 7\n"])
+    drop(page, "out.txt", "0 1 2 3\n4 5 6 7\n")
     press(page, "Read it as a log")
+    press(page, "Compare with a pipeline")
     expect(page.locator("#log-words")).to_contain_text("the log has [0 1 2 3], the scenario [9 13 10 12]")
 
 
 def test_names_in_a_guessed_encoding_are_shown_before_they_are_used(visit):
     page = visit(tf(3, batch(2)), plotly=True)
     file = {"name": "y.txt", "mimeType": "text/plain", "buffer": ("kůň\nčáp\n" * 3).encode("cp1250")}
-    choose_file(page, "Your labels", file)
+    choose_file(page, file)
     expect(page.locator("#labels-guess")).to_contain_text("name its encoding")
     expect(page.locator("#data")).not_to_contain_text("labelled rows")
     press(page, "Use these names")
     expect(page.locator("#data")).to_contain_text("6 labelled rows")
-    choose_file(page, "Your labels", file)
+    choose_file(page, file)
     page.locator("#labels-choices").get_by_label("Encoding").fill("Windows-1250")
     page.keyboard.press("Enter")
     expect(page.locator("#labels-classes li")).to_have_text(["kůň 3", "čáp 3"])
@@ -72,10 +69,9 @@ def test_names_in_a_guessed_encoding_are_shown_before_they_are_used(visit):
 
 def test_a_logs_encoding_can_be_named(visit):
     page = visit()
-    pick(page, "more", "Your log")
-    page.locator("#log-encoding").fill("windows-1251")
-    with page.expect_file_chooser() as chooser:
-        page.locator("#load-log").click()
-    chooser.value.set_files({"name": "run.log", "mimeType": "text/plain", "buffer": "старт\n[1 2]".encode("cp1251")})
+    choose_file(page, text_file("run.log", "старт\n[1 2]", "cp1251"))
+    press(page, "Edit")
+    page.get_by_label("Its encoding").fill("windows-1251")
+    press(page, "Show it")
     press(page, "Lines")
     expect(page.locator("#log-lines")).to_contain_text("старт")

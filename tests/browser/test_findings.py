@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.page import LAPTOP, PHONE, batches_shown, enter, operators, press
-from tests.support.scenarios import OPENING_EPOCHS, batch, shuffle, sorted_classes, tf, torch
+from tests.support.page import LAPTOP, PHONE, batches_shown, enter, middle, operators, press, settle, switch_to, traces
+from tests.support.scenarios import OPENING_EPOCHS, batch, engineers_case, shuffle, sorted_classes, tf, torch
 
 HEAVY = tf(sorted_classes(2000, 40, row_bytes=1000), shuffle(50), batch(20), memory_budget=10**5)
 
@@ -97,7 +97,7 @@ def test_several_problems_get_one_button_and_each_its_own_when_unfolded(visit):
 
 def test_beside_the_chips_two_problems_leave_the_sentence_more_room_than_its_button(visit):
     page = visit()
-    press(page, "Hugging Face")
+    switch_to(page, "Hugging Face")
     page.get_by_label("Call set_epoch").uncheck()
     button = page.get_by_role("button", name="Fix both").bounding_box()
     assert page.locator("#findings .problem > p").first.bounding_box()["width"] > 1.3 * button["width"]

@@ -14,7 +14,7 @@ LINKS = STORED[0].with_name("links.txt").read_text().split()
 
 def held_by(page):
     with page.expect_download() as download:
-        pick(page, "more", "Save")
+        pick(page, "export", "Scenario file")
     return Scenario.model_validate(json.loads(download.value.path().read_bytes()))
 
 
@@ -22,7 +22,7 @@ def test_files_open_whole(visit, sample):
     page = visit()
     for path in sample.of(STORED, 3, lambda path: path.name):
         with page.expect_response("**/ui/view"):
-            choose_file(page, "Open", path)
+            choose_file(page, path)
         settle(page)
         assert held_by(page) == Scenario.model_validate_json(path.read_bytes())
 

@@ -1,13 +1,13 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.page import batches_shown, enter, pick, press, settle, traces
+from tests.support.page import batches_shown, enter, pick, press, settle, switch_to, traces
 from tests.support.scenarios import OPENING_EPOCHS, torch
 
 
 def test_the_switch_carries_over_data_batch_size_and_shuffling(visit):
     page = visit()
-    press(page, "PyTorch")
+    switch_to(page, "PyTorch")
     assert batches_shown(page)[0] == [[2, 3, 11, 7], [1, 10, 12, 9], [8, 13, 6, 5], [4]]  # as real torch gives
     expect(page.locator("#code")).to_contain_text("DataLoader(dataset, batch_size=4, shuffle=True)")
     expect(page.locator("#exact")).to_contain_text("PyTorch 2.13")
@@ -17,14 +17,14 @@ def test_the_switch_carries_over_data_batch_size_and_shuffling(visit):
 @pytest.mark.full
 def test_switching_back_loses_nothing_even_after_a_reload(visit):
     page = visit()
-    press(page, "PyTorch")
+    switch_to(page, "PyTorch")
     enter(page, "Workers", 3)
     page.reload()
     settle(page)
-    press(page, "tf.data")
+    switch_to(page, "tf.data")
     assert batches_shown(page) == OPENING_EPOCHS
     enter(page, "Batch size as a number", 5)
-    press(page, "PyTorch")
+    switch_to(page, "PyTorch")
     expect(page.locator("#code")).to_contain_text("batch_size=4, shuffle=True, num_workers=3")
 
 
@@ -32,7 +32,7 @@ def test_undo_covers_the_pipelines_of_all_frameworks(visit):
     page = visit()
     enter(page, "Buffer size as a number", 5)
     for name in ("PyTorch", "tf.data", "Undo", "tf.data"):
-        press(page, name)
+        (press if name == "Undo" else switch_to)(page, name)
     expect(page.locator("#code")).to_have_text("ds.shuffle(5, seed=42).batch(4).repeat()")
 
 

@@ -5,7 +5,7 @@ import random
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.page import LAPTOP, PHONE, PROJECTOR, each_of, in_address, middle, press, settle
+from tests.support.page import LAPTOP, PHONE, PROJECTOR, each_of, in_address, middle, paste, press, settle
 from tests.support.scenarios import batch, op, shuffle, tf
 
 SMALL_BUFFER = tf(600, shuffle(10), batch(8))
@@ -28,12 +28,6 @@ def chip(page, question):
 
 def says(page, question, word):
     expect(chip(page, question)).to_have_text(question + word)
-
-
-def paste(page, code):
-    press(page, "Paste code")
-    page.locator("#pasted").fill(code)
-    press(page, "Show this pipeline")
 
 
 def load_labels(page):
@@ -110,12 +104,12 @@ def test_code_that_needs_the_data_is_read_again_with_it(visit):
     says(page, "mixed", "needs data")
     expect(page.locator("#exact")).not_to_contain_text("Only the part")
     press(page, "They are mixed")
-    expect(page.locator("#code-verdict .headline")).to_contain_text("Sound.")
+    expect(page.locator("#findings .clear")).to_be_visible()
     says(page, "mixed", "yes")
     press(page, "Undo")
-    expect(page.locator("#code-verdict .headline")).to_contain_text("it depends on how your rows are stored")
+    expect(page.locator("#code-verdict")).to_contain_text("Needs the data")
     press(page, "Redo")
-    expect(page.locator("#code-verdict .headline")).to_contain_text("Sound.")
+    expect(page.locator("#findings .clear")).to_be_visible()
     paste(page, WEAK_CODE)
     load_labels(page)
     expect(page.locator("#findings .problem").first).to_contain_text("Line 2: A batch holds")
@@ -140,12 +134,7 @@ def test_a_log_takes_the_users_word_or_labels_too(visit):
     draw = random.Random(0).random
     epochs = [sorted(range(600), key=lambda row: row + 20 * draw()) for _ in range(2)]
     page = visit()
-    page.locator("#upload-log").dispatch_event("click")
-    page.locator("#logged").fill(
-        "\n\n".join("\n".join(str(rows[at : at + 8]) for at in range(0, 600, 8)) for rows in epochs)
-    )
-    page.locator("#log-compare").set_checked(False)
-    page.locator("#log-use").click()
+    paste(page, "\n\n".join("\n".join(str(rows[at : at + 8]) for at in range(0, 600, 8)) for rows in epochs))
     says(page, "mixed", "needs data")
     press(page, "They are mixed")
     says(page, "mixed", "yes")

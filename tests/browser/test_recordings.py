@@ -24,16 +24,16 @@ def opened(*files):
 
 def test_a_chosen_recording_is_shown_with_its_line_and_advice(visit):
     page = visit()
-    choose_file(page, "Your recording", REAL / "trainer.recording")
+    choose_file(page, REAL / "trainer.recording")
     expect(page.locator("#log-words")).to_contain_text("60 training batches in 3 epochs")
     settle(page)
     fed = json.loads((REAL / "trainer.json").read_text())["fed"][0]
     assert [[line[:10] for line in epoch] for epoch in batches_shown(page)] == fed
-    choose_file(page, "Your recording", REAL / "torchrun.recording")
+    choose_file(page, REAL / "torchrun.recording")
     expect(page.locator("#findings .problem")).to_contain_text(re.compile(r"by_hand.py:\d+: .*set_epoch"))
-    choose_file(page, "Your recording", REAL / "torchrun.json")
+    choose_file(page, REAL / "torchrun.json")
     expect(page.get_by_text("This is not a recording")).to_be_visible()
-    expect(page.locator("#log-name")).to_contain_text("torchrun.recording")
+    expect(page.locator("#subject h2")).to_contain_text("torchrun.recording")
 
 
 @pytest.mark.full  # costly, and the tests around it show a recording and run `open`

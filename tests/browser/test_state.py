@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.page import batches_shown, choose_file, enter, operators, press, settle
+from tests.support.page import batches_shown, choose_file, enter, operators, press, settle, switch_to
 from tests.support.scenarios import OPENING, OPENING_EPOCHS, link, op, shuffle, tf
 from tests.support.server import live_server
 
@@ -33,7 +33,7 @@ def saved_and_opened(page, other, state="ready"):
     with page.expect_download() as download:
         page.locator("#save").dispatch_event("click")
     with other.expect_response("**/ui/view"):
-        choose_file(other, "Open", download.value.path())
+        choose_file(other, download.value.path())
     settle(other, state)
     return download.value.path()
 
@@ -42,7 +42,7 @@ def saved_and_opened(page, other, state="ready"):
 def test_a_saved_file_opens_again_with_its_view_and_every_frameworks_pipeline(visit, client):
     page, other = visit(), visit(OPENING, "&tab=text")
     for name in ("Move repeat up", "PyTorch", "pass", "Two epochs"):
-        press(page, name)
+        (switch_to if name == "PyTorch" else press)(page, name)
     file = saved_and_opened(page, other)
     assert batches_shown(other) == batches_shown(page)
     expect(other.locator("#batches .how")).to_contain_text("the pass")
@@ -50,7 +50,7 @@ def test_a_saved_file_opens_again_with_its_view_and_every_frameworks_pipeline(vi
     assert client.post("/api/v1/order", content=file.read_bytes()).json()["streams"][0]["epochs"] == batches_shown(page)
     press(page, "Share")
     for each in (other, visit(path="#" + page.locator("#link").text_content().partition("#")[2])):
-        press(each, "tf.data")
+        switch_to(each, "tf.data")
         assert operators(each) == ["shuffle", "repeat", "batch"]
 
 
@@ -64,7 +64,7 @@ def test_a_saved_wrong_value_opens_as_a_wrong_value(visit):
 def test_a_faulty_file_changes_nothing(visit):
     page = visit()
     file = {"name": "<b>.json", "mimeType": "application/json", "buffer": json.dumps(tf(5, op("shufle"))).encode()}
-    choose_file(page, "Open", file)
+    choose_file(page, file)
     expect(page.locator("#notice")).to_contain_text("<b>.json was not opened")
     assert operators(page) == ["shuffle", "batch", "repeat"]
 

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.analysis.test_fix_all import FEW_ROWS
-from tests.support.page import PHONE, batches_shown, enter, in_address, operators, pick, press, settle
+from tests.support.page import PHONE, batches_shown, enter, in_address, operators, pick, press, settle, switch_to
 from tests.support.scenarios import OPENING, epochs, shuffle, tf
 
 
@@ -12,7 +12,7 @@ from tests.support.scenarios import OPENING, epochs, shuffle, tf
 @pytest.mark.parametrize("name", ["Hugging Face", "WebDataset"])
 def test_switching_keeps_the_rows_and_shows_their_shards(visit, name):
     page = visit(OPENING)
-    press(page, name)
+    switch_to(page, name)
     expect(page.get_by_role("button", name="Split off validation")).to_be_hidden()
     enter(page, "Shards", 3)
     assert in_address(page)["data"] == OPENING["data"] | {"files": 3}
@@ -21,7 +21,7 @@ def test_switching_keeps_the_rows_and_shows_their_shards(visit, name):
     expect(page.locator("#batches")).to_contain_text("Colour shows the file")
 
 
-def test_on_a_phone_a_list_takes_the_place_of_the_buttons(visit):
+def test_on_a_phone_the_toolbar_keeps_to_two_lines(visit):
     page = visit(OPENING, **PHONE)
     assert page.locator(".top").bounding_box()["height"] < 110
     page.get_by_role("combobox", name="Framework").select_option("WebDataset")
@@ -48,4 +48,6 @@ def test_one_click_mends_shards_that_do_not_divide(visit):
 
 def test_a_fix_that_is_not_clean_says_what_it_uncovers(visit):
     page = visit(FEW_ROWS)
-    expect(page.locator("#findings .problem .fix")).to_have_text("Fix: Call set_epoch It uncovers same-batches.")
+    expect(page.locator("#findings .problem .fix")).to_have_text(
+        "Fix: Call set_epoch That brings out: the same batches come back."
+    )

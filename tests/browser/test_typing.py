@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.support.page import batches_shown, enter, in_address, middle, press, settle
+from tests.support.page import batches_shown, enter, in_address, middle, paste, settle
 from tests.support.scenarios import OPENING, OPENING_EPOCHS, batch, shuffle, sorted_classes, tf
 
 MEANT = {
@@ -94,8 +94,7 @@ def test_nothing_moves_under_the_pointer_when_an_error_clears(visit):
 
 def test_the_size_of_pasted_code_is_read_in_the_same_way(visit):
     page = visit()
-    press(page, "Paste code")
-    page.locator("#pasted").fill("ds = rows.shuffle(4).batch(2)")
+    paste(page, "ds = rows.shuffle(4).batch(2)", show=False)
     page.get_by_label("How many rows").fill("1,5")
     expect(page.locator("#paste-error")).to_contain_text("whole number")
     page.get_by_label("How many rows").fill("2k")

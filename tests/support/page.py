@@ -15,6 +15,11 @@ _LOAD_PLOTLY = """async () => {
   const main = document.querySelector("script[type=module]").src;
   await (await import(new URL("figure/plotly.js", main))).loadPlotly();
 }"""
+_DROP = """([name, text]) => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([text], name));
+  document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true}));
+}"""
 
 
 def settle(page, state="ready"):
@@ -35,8 +40,7 @@ def press(page, name):
 
 
 def switch_to(page, framework):
-    """Narrow screens and presenter mode have a list in place of the buttons."""
-    page.locator("#framework-list").select_option(label=framework)
+    page.locator("#framework").select_option(label=framework)
     settle(page)
 
 
@@ -55,10 +59,26 @@ def pick(page, menu, title):
     settle(page)
 
 
-def choose_file(page, title, file):
+def choose_file(page, file, button="Choose a file"):
+    page.locator("#open").click()
     with page.expect_file_chooser() as chooser:
-        pick(page, "more", title)
+        page.locator("#open-dialog").get_by_role("button", name=button).click()
     chooser.value.set_files(file)
+
+
+def text_file(name, text, encoding="utf-8"):
+    return {"name": name, "mimeType": "text/plain", "buffer": text.encode(encoding)}
+
+
+def drop(page, name, text):
+    page.evaluate(_DROP, [name, text])
+
+
+def paste(page, text, show=True):
+    page.locator("#open").click()
+    page.locator("#pasted").fill(text)
+    if show:
+        press(page, "Show it")
 
 
 def enter(page, label, value, state="ready"):

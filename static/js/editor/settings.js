@@ -1,8 +1,9 @@
 // The cards before and after the operators: the data, and the training loop.
 import { config } from "../config.js";
-import { $, button, el, grouped } from "../dom.js";
+import { button, el, grouped } from "../dom.js";
 import { frameworkOf } from "../scenario.js";
 import { setValue, state } from "../state.js";
+import { pickLabels } from "../uploads/labels.js";
 import { card } from "./card.js";
 import { bindControl } from "./controls.js";
 import { setSize } from "./split.js";
@@ -33,7 +34,7 @@ export function dataCard() {
       reads_shards && control.name === "files" ? { ...control, label: "Shards", more: false } : control,
     )
     .map((control) => bindControl(control, ["data"], control.name === "size" ? setSize : undefined));
-  const load = button("Load your labels", () => $("#upload-labels").click(), { className: "small" });
+  const load = button("Load your labels", pickLabels, { className: "small" });
   rest.push({ element: el("div", { className: "control folded" }, load), sync() {} });
   const rows = hasGivenLabels() ? [givenLabels()] : [size, bindControl(palette.labels.controls[0], ["data", "labels"])];
   return card({ title: "Data", path: ["data"], help: palette.data.help }, [...rows, ...rest]);

@@ -72,20 +72,22 @@ export function splitCard() {
   return made;
 }
 
-/** Set the number of rows. A split keeps its shares. @type {import("./controls.js").Write} */
+/** With another number of rows. A split keeps its shares. @param {Scenario} scenario @param {unknown} size @returns {Scenario} */
+export function withSize(scenario, size) {
+  const { data, pipeline } = scenario;
+  let sized = withValue(scenario, ["data", "size"], size);
+  if (typeof size !== "number" || !(size > 0 && data.size > 0)) return sized;
+  const operators = pipeline.flatMap((_, index) => (cutsRows(pipeline, index) ? [["pipeline", index]] : []));
+  for (const path of data.split ? [PATH] : operators)
+    sized = withValue(sized, path, scaled(valueAt(scenario, path), size, data.size));
+  return sized;
+}
+
+/** @type {import("./controls.js").Write} */
 export function setSize(size, finished = true) {
-  const now = state.scenario;
-  const from = scaling && same(scaling.to, now) ? scaling.from : now;
-  let to = withValue(now, ["data", "size"], size);
-  if (typeof size === "number" && size > 0 && from.data.size > 0) {
-    const operators = from.pipeline.flatMap((_, index) =>
-      cutsRows(from.pipeline, index) ? [["pipeline", index]] : [],
-    );
-    for (const path of from.data.split ? [PATH] : operators)
-      to = withValue(to, path, scaled(valueAt(from, path), size, from.data.size));
-  }
-  scaling = { from, to };
-  setScenario(to, finished ? "done" : "live");
+  const from = scaling && same(scaling.to, state.scenario) ? scaling.from : state.scenario;
+  scaling = { from, to: withSize(from, size) };
+  setScenario(scaling.to, finished ? "done" : "live");
 }
 
 /** The ends of the parts are scaled, not their lengths, so parts that touched still do. @param {Json} split @param {number} size @param {number} before */

@@ -2,8 +2,8 @@
 import { post, reason } from "../api.js";
 import { unpack } from "../arrays.js";
 import { $ } from "../dom.js";
-import { requestAbout } from "../subject/request.js";
 import { subject } from "../state.js";
+import { requestAbout } from "../subject/request.js";
 import { download } from "./files.js";
 import { showNotice } from "./notice.js";
 

@@ -1,15 +1,17 @@
-// Code out: the script for the real framework.
+// The Export menu. It offers only what belongs to the subject.
 import { post, reason } from "../api.js";
-import { $, $$, openDialog } from "../dom.js";
-import { copyOnClick, download } from "../shell/files.js";
-import { state } from "../state.js";
+import { $, openDialog } from "../dom.js";
+import { state, subscribe } from "../state.js";
+import { hasPipeline, runOf, scriptOf } from "../subject/kinds.js";
+import { numbered } from "../views/listing.js";
+import { copyOnClick, download } from "./files.js";
 
 async function exportScript() {
   for (const selector of ["#script", "#export-error"]) $(selector).textContent = "";
   $("#save-script").toggleAttribute("disabled", true);
   openDialog("export");
   try {
-    $("#script").textContent = (await post("api/v1/export", state.scenario)).code;
+    $("#script").replaceChildren(...numbered((await post("api/v1/export", state.scenario)).code));
     $("#save-script").toggleAttribute("disabled", false);
   } catch (error) {
     $("#export-error").textContent = reason(error);
@@ -17,7 +19,16 @@ async function exportScript() {
 }
 
 export function setUpExport() {
-  for (const each of $$("#export, #export-too")) each.onclick = exportScript;
+  $("#export-script").onclick = exportScript;
+  $("#export-own").onclick = () => {
+    const script = scriptOf(state);
+    if (script) download(script.answer.file.replace(/.*[\\/]/, ""), new Blob([script.text]));
+  };
+  subscribe(() => {
+    $("#export-own").hidden = !scriptOf(state)?.applied.length;
+    $("#export-script").hidden = !!runOf(state);
+    $("#save").hidden = !hasPipeline(state);
+  });
   copyOnClick($("#copy-script"), $("#script"));
   $("#save-script").onclick = () => download("order.py", new Blob([$("#script").textContent ?? ""]));
 }

@@ -3,7 +3,8 @@ import { jsonOrNothing, savedView } from "../address.js";
 import { post, Refused, reason } from "../api.js";
 import { $, announce, el, icon } from "../dom.js";
 import { isEditable, isObject } from "../scenario.js";
-import { loadScenario, setScenario, state, subscribe, viewThat } from "../state.js";
+import { openSubject, setState, state, subscribe, viewThat } from "../state.js";
+import { fromStored, toStored } from "../subject/stored.js";
 import { hideNotice, showNotice } from "./notice.js";
 
 /** @param {string} name @param {Blob} content */
@@ -35,14 +36,15 @@ export function copyOnClick(button, source) {
 }
 
 export function saveScenario() {
-  const view = viewThat("shared");
+  const { scenario, fields } = toStored(state);
+  const view = { ...viewThat("shared"), ...fields };
   const isSet = Object.values(view).some((value) => value !== undefined);
-  const text = JSON.stringify({ version: 1, ...state.scenario, view: isSet ? view : undefined }, null, 2);
+  const text = JSON.stringify({ version: 1, data: { size: 1 }, ...scenario, view: isSet ? view : undefined }, null, 2);
   download("scenario.json", new Blob([text, "\n"], { type: "application/json" }));
 }
 
 /** A file with a wrong value opens as a link with one does, to be mended in place. @param {File} file */
-async function readScenario(file) {
+export async function readScenario(file) {
   try {
     return await post("ui/read", file);
   } catch (error) {
@@ -57,8 +59,9 @@ async function readScenario(file) {
 export async function openScenario(file) {
   try {
     const { scenario, view } = await readScenario(file);
-    if (Object.keys(view).length) setScenario(scenario, "done", { guess: state.view.guess, ...savedView(view) });
-    else loadScenario(scenario);
+    if (!Object.keys(view).length) return openSubject(scenario);
+    const saved = fromStored(scenario, savedView(view));
+    setState(saved.step, { guess: state.view.guess, ...saved.view }, "opened");
   } catch (error) {
     showNotice("file", `${file.name} was not opened. ${reason(error)}`);
   }
@@ -74,6 +77,5 @@ export function pickFile(use) {
 
 export function setUpFiles() {
   $("#save").onclick = saveScenario;
-  $("#open").onclick = () => pickFile(openScenario);
   subscribe(() => hideNotice("file", "link"));
 }

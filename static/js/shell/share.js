@@ -1,18 +1,17 @@
 // The Share dialog: the link, its QR code, and how it should open.
-import { fragment, LONGEST_LINK } from "../address.js";
+import { fragmentOfSubject, LONGEST_LINK } from "../address.js";
 import { post, reason } from "../api.js";
 import { config } from "../config.js";
 import { $, $$, openDialog } from "../dom.js";
-import { recordingName } from "../subject/request.js";
 import { state, viewThat } from "../state.js";
 import { copyOnClick, saveScenario } from "./files.js";
 
 const LOCAL =
   "This address works on this computer only. For a room, start with --host 0.0.0.0 and open the computer's network address.";
 
-/** @param {View} changes */
+/** @param {Look} changes */
 export function linkTo(changes) {
-  return location.href.split("#")[0] + fragment(state.scenario, { ...viewThat("shared"), ...changes });
+  return location.href.split("#")[0] + fragmentOfSubject({ ...viewThat("shared"), ...changes });
 }
 
 /** @param {string} selector */
@@ -28,6 +27,7 @@ async function show() {
   const text = embed
     ? `<iframe src="${link.replaceAll("&", "&amp;")}" title="Shufflescope" width="100%" height="720"></iframe>`
     : link;
+  $("#qr path").removeAttribute("d"); // that of another link
   $("#link").textContent = fits ? text : "";
   $("#share-link").hidden = !fits;
   $("#share-file").hidden = fits;
@@ -41,7 +41,8 @@ async function show() {
   if (fits && $("#link").textContent !== text) return; // the options changed meanwhile
   if (embed && !config.embeddable)
     notes.push("Other sites can show this frame only once the host allows them, with --frame-ancestors.");
-  if (recordingName(state.view.log)) notes.push("A link does not hold a recording. Send its file too.");
+  if (state.source?.kind === "recording") notes.push("A link does not hold a recording. Send its file too.");
+  if (state.source?.kind === "script") notes.push("A link holds the cards, but neither the script nor its verdict.");
   if (!fits) notes.push("This scenario is too large for a link. Share its file instead.");
   $("#share-note").textContent = notes.join(" ");
   $("#qr").toggleAttribute("hidden", !code);

@@ -1,30 +1,31 @@
-// A real run. A log is read once: its text stays in the address, and requests carry what the server made of it.
-// A recording is too large for that. The address names it, and only this tab holds it.
+// What a request says of its subject. A log is read once, and requests carry what the server made of it.
+// A recording is too large for an address, which only names it. This tab holds it.
 import { post, Refused } from "../api.js";
 import { config } from "../config.js";
+import { recordingName, runOf } from "./kinds.js";
 
-const RECORDING = "recording ";
 /** @type {LoadedLog | undefined} */
 let loaded;
-/** In base64, by what stands for each in the view. @type {Map<string, string>} */
+/** In base64, by what stands for each in the address. @type {Map<string, string>} */
 const recordings = new Map();
 /** @type {Promise<Opened> | undefined} */
 let opened;
 
-/** @param {string | undefined} log */
-export const recordingName = (log) => log?.match(/^recording \d+: (.*)$/)?.[1];
-
-export const loadedLog = () => loaded;
-
 /** @param {Blob} content @param {string} [encoding] */
-export async function loadLog(content, encoding) {
+export async function readLog(content, encoding) {
   loaded = await post("ui/log", content, encoding ? { query: { encoding } } : {});
   return loaded;
 }
 
-/** Gives what stands for it in the view. @param {string} name @param {string} base64 @param {number} [number] */
+/** A link, or a step back, brings a log as text. @param {string} text */
+export async function logOf(text) {
+  if (loaded?.text !== text) loaded = { ...(await readLog(new Blob([text]))), text };
+  return loaded;
+}
+
+/** Gives what stands for it. @param {string} name @param {string} base64 @param {number} [number] */
 export function keepRecording(name, base64, number = Date.now()) {
-  const log = `${RECORDING}${number}: ${name}`;
+  const log = `recording ${number}: ${name}`;
   recordings.set(log, base64);
   return log;
 }
@@ -47,11 +48,15 @@ async function recordingOf(log) {
   return recording;
 }
 
-/** The part of a request that says what it is about. @param {Subject} subject */
-export async function requestAbout({ scenario, log, compare_log, stored }) {
-  if (log === undefined) return { scenario };
-  if (recordingName(log)) return { scenario, recording: await recordingOf(log), compare_log, stored };
-  // A link, or a step back in the history, brings a log as text.
-  if (loaded?.text !== log) loaded = { ...(await loadLog(new Blob([log]))), text: log };
-  return { scenario, packed_log: loaded.packed, compare_log, stored };
+/** @param {Subject} subject */
+export async function requestAbout(subject) {
+  const run = runOf(subject);
+  if (!run) return { scenario: subject.scenario };
+  const { kind, log, beside, stored, labelled } = run;
+  return {
+    scenario: beside ? subject.scenario : { data: labelled ?? { size: 1 } },
+    ...(kind === "log" ? { packed_log: (await logOf(log)).packed } : { recording: await recordingOf(log) }),
+    compare_log: beside ? 1 : undefined,
+    stored,
+  };
 }

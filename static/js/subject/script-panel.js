@@ -1,14 +1,11 @@
-// The tab that keeps pasted code at hand, with its lines marked.
+// A script in the left column: its lines with their marks, its problems with their diffs, and what was fixed here.
 import { $, $$, el } from "../dom.js";
-import { pastedCode, verdictOn } from "../pasted.js";
-import { same } from "../scenario.js";
-import { subject, subscribe } from "../state.js";
-import { problemsOf, verdictOf } from "../views/verdict.js";
+import { detailsOf, diffBlock, problemsOf, wholeFile } from "../views/verdict.js";
 
 /** @typedef {import("../views/verdict.js").Spot} Spot */
 
 const MOST_LINES = 5000;
-/** @type {import("../pasted.js").Pasted | null} */
+/** @type {ScriptSource | null} */
 let listed = null;
 
 /** The code cells of a notebook by their numbers, or a script as one cell that has none. @param {string} text */
@@ -29,7 +26,7 @@ function cellsOf(text) {
 /** @param {Spot} spot */
 const keyOf = ({ cell, line }) => `${cell ?? 0}:${line}`;
 
-/** @param {import("../pasted.js").Pasted} pasted */
+/** @param {ScriptSource} script */
 function list({ text, answer }) {
   const marks = new Map(answer.unchecked.map((note) => [keyOf(note), "unknown"]));
   for (const finding of problemsOf(answer)) marks.set(keyOf(finding), "problem");
@@ -45,34 +42,32 @@ function list({ text, answer }) {
   ]);
   const rest = rows.length > MOST_LINES && el("div", { className: "cell" }, "The rest is too long to show here.");
   $("#listing").replaceChildren(...rows.slice(0, MOST_LINES), rest || "");
-  $("#code-verdict").replaceChildren(...verdictOf(answer, goTo));
+  $("#code-verdict").replaceChildren(...detailsOf(answer, showLine));
 }
 
-/** Opens the tab at a line. @param {Spot} spot */
-export function goTo(spot) {
+/** @param {Spot} spot */
+function goTo(spot) {
   const [listing, row] = [$("#listing"), $$(`#listing [data-key="${keyOf(spot)}"]`)[0]];
   for (const each of $$("#listing .current")) each.classList.remove("current");
   row?.classList.add("current");
   if (row) listing.scrollTop = row.offsetTop - listing.clientHeight / 2;
 }
 
-/** On a phone the tab is far down the page. @param {Spot} spot */
+/** On a phone the listing is far down the page. @param {Spot} spot */
 export function showLine(spot) {
   goTo(spot);
   $("#listing").scrollIntoView({ block: "nearest" });
 }
 
-export function setUpYourCode() {
-  subscribe((change) => {
-    const pasted = pastedCode();
-    if (!pasted || change === "live") return;
-    $("#panel-code").hidden = false;
-    if (pasted !== listed) list(pasted);
-    listed = pasted;
-    const isFixed = pasted.answer.findings.some(({ fix }) => same(fix?.scenario, subject().scenario));
-    $("#code-left span").textContent = isFixed
-      ? "The plots show the fix. Your code still needs this diff."
-      : "The plots no longer show this code.";
-    $("#code-left").hidden = !!verdictOn(subject());
-  });
+/** @param {ScriptSource | null} script */
+export function showScript(script) {
+  $("#script-panel").hidden = !script;
+  if (!script || script === listed) return;
+  listed = script;
+  list(script);
+  const { answer, applied, text } = script;
+  $("#applied").hidden = !applied.length;
+  $("#applied div").replaceChildren(...applied.map(diffBlock), wholeFile([answer.file, text]));
+  const first = [...problemsOf(answer), ...answer.unchecked][0];
+  if (first) goTo(first);
 }

@@ -1,36 +1,35 @@
-// What users bring: code, labels, logs and recordings, through the menu or dropped on the page.
+// What users bring, through the Open dialog or dropped on the page.
 import { $ } from "../dom.js";
 import { openScenario, pickFile } from "../shell/files.js";
-import { pasteCode, setUpPaste } from "./code.js";
-import { setUpExport } from "../shell/export.js";
 import { pathsIn, pickFolder } from "./folders.js";
 import { kindOf } from "./kinds.js";
-import { loadLabelFolder, loadLabels } from "./labels.js";
-import { openLog, setUpLog } from "./log.js";
+import { loadLabelFolder, loadLabels, pickLabels } from "./labels.js";
+import { openCodeFile, openLogFile, setUpPaste } from "./paste.js";
 import { openRecording } from "./recording.js";
 
 const OPENERS = {
   recording: openRecording,
-  code: pasteCode,
+  code: openCodeFile,
   scenario: openScenario,
-  log: openLog,
+  log: openLogFile,
   labels: loadLabels,
 };
+
+const closeDialog = () => /** @type {HTMLDialogElement} */ ($("#open-dialog")).close();
 
 /** @param {File} file */
 async function take(file) {
   // Far enough to get past a framework's warnings. UTF-16 shows through.
   const start = (await file.slice(0, 100_000).text()).replaceAll("\0", "");
+  closeDialog();
   OPENERS[kindOf(file.name, start)](file);
 }
 
 export function setUpUploads() {
   setUpPaste();
-  setUpExport();
-  setUpLog();
-  $("#upload-recording").onclick = () => pickFile(openRecording);
-  $("#upload-labels").onclick = () => pickFile(loadLabels);
-  $("#upload-folder").onclick = () => pickFolder(loadLabelFolder);
+  $("#open-file").onclick = () => pickFile(take);
+  $("#open-labels").onclick = pickLabels;
+  $("#open-folder").onclick = () => pickFolder(loadLabelFolder);
   addEventListener("dragover", (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();

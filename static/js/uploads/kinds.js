@@ -1,6 +1,7 @@
 // What kind of file was dropped, by its name and its start.
 
 const SCENARIO = /"pipeline"\s*:|"framework"\s*:|"data"\s*:\s*\{/;
+const PYTHON = /^\s*(import \w|from [\w.]+ import |def \w+\()|^\s*\w+ = [\w.]+[.(]|"cell_type"/m;
 const SIGNS_OF_A_LOG = /"streams"|tensor\(|array\(|^epoch \d|^\[rank\d|^\[ *\d+ +\d/i;
 
 /** Those of a line's list, unless a comma after it shows it to be part of a longer one. @param {string} line */
@@ -22,4 +23,10 @@ export function kindOf(name, start) {
   const lists = lines.map(idsIn).filter((ids) => ids.length);
   const areOneHot = lists.every((ids) => ids.every((id) => id < 2));
   return lists.length > 1 && !areOneHot ? "log" : "labels";
+}
+
+/** Pasted text is a script unless it is plainly something else. @param {string} text */
+export function kindOfPasted(text) {
+  const kind = kindOf("", text.slice(0, 100_000));
+  return kind === "scenario" || (kind === "log" && !PYTHON.test(text)) ? kind : "code";
 }

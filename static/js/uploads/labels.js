@@ -1,10 +1,10 @@
 // Labels from a file or a folder: the server reads them, and the page shows how, with each choice open to change.
 import { post, reason } from "../api.js";
 import { $, $$, el, grouped, openDialog } from "../dom.js";
-import { verdictOn } from "../pasted.js";
-import { setValue, state, subject } from "../state.js";
-import { readAgain } from "./code.js";
-import { openLog } from "./log.js";
+import { whileBusy } from "../refresh.js";
+import { pickFile } from "../shell/files.js";
+import { giveLabels } from "../subject/labels.js";
+import { openLogFile } from "./paste.js";
 
 const form = /** @type {HTMLFormElement} */ ($("#labels-choices"));
 /** @param {string} name */
@@ -75,9 +75,9 @@ async function show(name, request) {
   $("#labels-read").textContent = `${name}: ${answer.read}`;
   showClasses(answer);
   $("#labels-guess").textContent = answer.guess;
-  if (answer.guess) onDone("Use these names", () => use(data));
-  else if (!$("#labels-as-log").hidden) onDone("Use as labels", () => use(data));
-  else use(data);
+  if (answer.guess) onDone("Use these names", () => use(name, data));
+  else if (!$("#labels-as-log").hidden) onDone("Use as labels", () => use(name, data));
+  else use(name, data);
 }
 
 /** @param {string} words @param {(() => void) | null} action */
@@ -86,13 +86,19 @@ function onDone(words, action) {
   $("#labels-done").onclick = action;
 }
 
-/** @param {NonNullable<LoadedLabels["data"]>} data */
-function use(data) {
-  if (verdictOn(subject())) return readAgain(data);
-  // A label's place in the file is its row's index, and indices count from 0.
-  const { start: _, ...kept } = state.scenario.data;
-  setValue(["data"], { ...kept, ...data });
+/** @param {string} name @param {Json} data */
+function use(name, data) {
+  /** @param {unknown} error */
+  function refuse(error) {
+    $("#labels-read").textContent = `${name} was not loaded.`;
+    $("#labels-error").textContent = reason(error);
+    onDone("Done", null);
+    if (!$("#labels-dialog").hasAttribute("open")) openDialog("labels");
+  }
+  whileBusy(giveLabels(data).catch(refuse));
 }
+
+export const pickLabels = () => pickFile(loadLabels);
 
 /** @param {boolean} isFile */
 function open(isFile) {
@@ -102,6 +108,7 @@ function open(isFile) {
   for (const name of ["column", "header"]) showChoice(name, null);
   for (const name of ["separator", "encoding"]) showChoice(name, "");
   $("#labels-preview").replaceChildren();
+  /** @type {HTMLDialogElement} */ ($("#open-dialog")).close();
   openDialog("labels");
 }
 
@@ -119,7 +126,7 @@ export function loadLabels(file) {
   };
   $("#labels-as-log").onclick = () => {
     form.closest("dialog")?.close();
-    openLog(file);
+    openLogFile(file);
   };
   open(true);
   read();

@@ -1,10 +1,10 @@
 // A recording that is dropped or chosen, and whatever `shufflescope open` was given.
 import { post, reason } from "../api.js";
 import { config } from "../config.js";
-import { keepRecording, openedFile } from "../subject/request.js";
 import { showNotice } from "../shell/notice.js";
-import { loadScenario, setView } from "../state.js";
-import { showCodeInPage } from "./code.js";
+import { openSubject, state } from "../state.js";
+import { keepRecording, openedFile } from "../subject/request.js";
+import { openScript } from "../subject/script.js";
 
 /** @param {Blob} file @returns {Promise<string>} */
 function base64Of(file) {
@@ -16,16 +16,14 @@ function base64Of(file) {
   });
 }
 
-/** @param {string} log @param {boolean} compared */
-function show(log, compared) {
-  setView({ log, compare_log: compared ? 1 : undefined, stored: undefined, zoom: undefined, epoch: undefined });
-}
+/** @param {string} log @param {Scenario | null} [beside] */
+const show = (log, beside) => openSubject(beside ?? state.scenario, { kind: "recording", log, beside: !!beside });
 
 /** @param {File} file */
 export async function openRecording(file) {
   try {
-    await post("ui/recording", file);
-    show(keepRecording(file.name, await base64Of(file)), false);
+    const [base64] = await Promise.all([base64Of(file), post("ui/recording", file)]);
+    show(keepRecording(file.name, base64));
   } catch (error) {
     showNotice("file", `${file.name} was not opened. ${reason(error)}`);
   }
@@ -35,7 +33,7 @@ export async function openRecording(file) {
 export async function showOpenedFile() {
   if (!config.opens_a_file || location.hash) return;
   const { name, scenario, code, recording } = await openedFile();
-  if (code) showCodeInPage(code);
-  if (scenario) loadScenario(scenario);
-  if (recording) show(keepRecording(name, recording, 0), !!scenario);
+  if (code) openScript({ ...code, asked: null });
+  else if (recording) show(keepRecording(name, recording, 0), scenario);
+  else if (scenario) openSubject(scenario);
 }

@@ -1,8 +1,7 @@
 // The code line, and the badge that says whether the order is exact.
 import { $, el } from "../dom.js";
-import { verdictOn } from "../pasted.js";
 import { copyOnClick } from "../shell/files.js";
-import { state } from "../state.js";
+import { runOf, scriptOf } from "../subject/kinds.js";
 import { isPartial } from "./verdict.js";
 
 export function setUpCode() {
@@ -17,10 +16,11 @@ export function showCode({ code, modelled, unrepeatable, caveat }, about) {
 
   $("#caveat").textContent = caveat;
   const badge = $("#exact");
-  const differs = verdictOn(about)?.exact === false && "Your code may give another order; its notes say why.";
-  const partial = isPartial(verdictOn(about), state.view.doubt);
+  const differs = scriptOf(about)?.answer.exact === false && "Your code may give another order; its notes say why.";
+  const partial = isPartial(about);
   badge.classList.toggle("warn", !!(unrepeatable || differs || partial));
   badge.textContent = `${unrepeatable || differs ? "One possible order" : "Exact order"} of ${modelled}`;
   if (partial) badge.textContent = "Only the part that was followed";
+  if (runOf(about)) badge.textContent = "";
   badge.title = unrepeatable ? `The real order changes from run to run: ${unrepeatable}.` : differs || "";
 }

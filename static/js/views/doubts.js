@@ -1,8 +1,8 @@
 // The answers for what is in view, and what the strip of findings says of all that was not checked.
 import { button, el, icon } from "../dom.js";
-import { setView } from "../state.js";
-import { spotName } from "./verdict.js";
+import { setSource } from "../state.js";
 import { showLine } from "../subject/script-panel.js";
+import { spotName } from "./verdict.js";
 
 export const NEEDS_DATA = "It depends on your data.";
 
@@ -79,11 +79,14 @@ export function firstDoubt({ questions, unchecked }, given) {
   return unknown(words, action, given === "needs-data" ? NEEDS_DATA : undefined);
 }
 
+/** In place of a verdict, where the server gave none. @param {string} why */
+export const noVerdict = (why) => unknown(why, undefined, "Not checked.");
+
 /** For a link, or an edit, of a scenario that came from such code. @param {string} doubt */
 export function fromCodeNotFollowed(doubt) {
   const words = `This came from code, and does not show all of it: ${doubt}`;
   return unknown(
     words,
-    button("Judge it as it is here", () => setView({ doubt: undefined })),
+    button("Judge it as it is here", () => setSource(null)),
   );
 }

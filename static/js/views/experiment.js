@@ -2,9 +2,9 @@
 import { newestOnly, postInParts, reason } from "../api.js";
 import { $ } from "../dom.js";
 import { notDrawn } from "../figure/plotly.js";
-import { requestAbout } from "../subject/request.js";
 import { same } from "../scenario.js";
 import { subject, subscribe } from "../state.js";
+import { requestAbout } from "../subject/request.js";
 import { openTab } from "./tabs.js";
 
 /**

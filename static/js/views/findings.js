@@ -1,15 +1,18 @@
 // The findings above the plots. Their fixes are fetched afterwards.
 import { post } from "../api.js";
+import { config } from "../config.js";
 import { $, $$, announce, button, el, icon } from "../dom.js";
-import { verdictOn } from "../pasted.js";
 import { same, withLabelsOf } from "../scenario.js";
 import { setScenario, state, subject, subscribe } from "../state.js";
-import { answersOf, firstDoubt, fromCodeNotFollowed, NEEDS_DATA } from "./doubts.js";
+import { doubtOf, runOf, scriptOf } from "../subject/kinds.js";
+import { applyFix, changeScript } from "../subject/script.js";
+import { showLine } from "../subject/script-panel.js";
+import { answersOf, firstDoubt, fromCodeNotFollowed, NEEDS_DATA, noVerdict } from "./doubts.js";
 import { clearHighlight, highlightRows, markedRows } from "./highlight.js";
-import { showQuestions } from "./questions.js";
+import { idsOf } from "./ids.js";
+import { showQuestions, withdrawAnswers } from "./questions.js";
 import { askHowStored } from "./stored.js";
 import { isPartial, problemsOf } from "./verdict.js";
-import { goTo, showLine } from "../subject/script-panel.js";
 
 const PAUSE_MS = 700; // in a drag or in typing, before fixes are looked for
 let fetching = new AbortController();
@@ -17,10 +20,6 @@ let timer = 0;
 let live = false;
 /** What the findings on the page are about. @type {Subject | null} */
 let examined = null;
-/** The code that it came from. @type {Imported | null} */
-let examinedCode = null;
-/** @type {string | undefined} */
-let examinedDoubt;
 /** @type {ShownFinding | null} */
 let pointedAt = null;
 
@@ -44,13 +43,13 @@ export function setUpFindings() {
   subscribe((change) => {
     if (change !== "view") {
       live = change === "live";
-      holdHeight(live);
+      holdHeight(live && !$$("#editor [data-typed]").length);
     }
     if (!same(subject(), examined)) dropFixes();
   });
 }
 
-/** Notes come and go in a drag, and the plots must not jump with them. @param {boolean} hold */
+/** Notes come and go in a drag, and the plots must not jump with them. What has no room lies over the plots meanwhile. @param {boolean} hold */
 function holdHeight(hold) {
   const strip = $("#findings");
   if (hold) strip.style.height ||= `${strip.getBoundingClientRect().height}px`;
@@ -75,19 +74,19 @@ function dropFixes() {
 
 /** @param {ViewAnswer} answer @param {Subject} about */
 export function showFindings(answer, about) {
-  const code = verdictOn(about);
-  const doubt = about.log === undefined ? state.view.doubt : undefined;
-  if (same(about, examined) && code === examinedCode && doubt === examinedDoubt) return;
+  if (same(about, examined)) return;
+  const [script, doubt] = [scriptOf(about), doubtOf(about)];
+  const code = script?.answer ?? null;
   const answers = answersOf(answer, code, doubt);
   // Code's notes stand beside its listing and behind the chips, and would bury a problem or a doubt here.
   const isBrief = !!code && code.verdict !== "sound";
   const findings = answers.findings.filter(({ severity, advises }) => !isBrief || severity === "problem" || advises);
   dropFixes();
   point(null);
-  document.body.classList.toggle("partial", isPartial(code, doubt));
+  document.body.classList.toggle("partial", isPartial(about));
   const problems = findings.filter(({ severity }) => severity === "problem").length;
-  const items = findings.map(item);
-  if (code) offerDiffs(code, items);
+  const items = findings.map((finding) => item(finding, about));
+  if (script) offerDiffs(script, items);
   if (doubt && !code) items.unshift(fromCodeNotFollowed(doubt));
   else if (!problems) headWithoutProblems(items, answers);
   const more = $("#more-findings");
@@ -101,17 +100,30 @@ export function showFindings(answer, about) {
     unfold(problems > 1 && $("#findings").classList.contains("open"));
   });
   if (!same(about, subject())) return; // a newer answer is on its way
-  [examined, examinedCode, examinedDoubt] = [about, code, doubt];
-  if ($$("#findings .fix").length && about.log === undefined && !code && !doubt)
+  examined = about;
+  if ($$("#findings .fix").length && !runOf(about) && !code && !doubt)
     timer = setTimeout(fetchFixes, live ? PAUSE_MS : 0, about.scenario);
 }
 
-/** A fix changes the plots, and shows the same change to the code. @param {Imported} code @param {HTMLElement[]} items */
-function offerDiffs(code, items) {
-  for (const [index, finding] of problemsOf(code).entries()) {
+/** The last verdict was about something else. @param {string} why */
+export function withdrawVerdict(why) {
+  dropFixes();
+  point(null);
+  $("#findings").append(Object.assign($("#more-findings"), { hidden: true }));
+  $("#findings ul").replaceChildren(noVerdict(why));
+  withdrawAnswers(why);
+}
+
+/** @param {ScriptSource} script @param {HTMLElement[]} items */
+function offerDiffs(script, items) {
+  for (const [index, finding] of problemsOf(script.answer).entries()) {
     const { fix } = finding;
-    const offer = fix ? fixButton("Fix", fix.label, fix.scenario) : button("Show the line", () => showLine(finding));
-    if (fix) offer.addEventListener("click", () => goTo(finding));
+    const offer = fix
+      ? button(`${fix.diff ? "Fix" : "Try"}: ${fix.label}`, () => changeScript(applyFix(script, fix)), {
+          className: "primary",
+        })
+      : button("Show the line", () => showLine(finding));
+    offer.addEventListener("click", () => fix && $("#findings").focus({ preventScroll: true }));
     $(".fix", items[index]).replaceChildren(offer);
   }
 }
@@ -124,7 +136,7 @@ function headWithoutProblems(items, answers) {
   else if (answers.findings[0]?.advises && (needsData[0]?.question ?? "mixed") === "mixed") {
     items[0].classList.add("caution");
     $("p", items[0]).prepend(
-      el("strong", {}, needsData.length ? NEEDS_DATA : "No problems found, but take care."),
+      el("strong", {}, needsData.length ? NEEDS_DATA : "Nothing is wrong, but it could be better."),
       " ",
     );
   } else if (needsData.length) items.unshift(firstDoubt(answers, "needs-data"));
@@ -133,8 +145,8 @@ function headWithoutProblems(items, answers) {
   if (needsData.length && !having("not-checked").length) items.splice(1, 0, askHowStored("li"));
 }
 
-/** @param {ShownFinding} finding */
-function item(finding) {
+/** @param {ShownFinding} finding @param {Subject} about */
+function item(finding, about) {
   const { code, severity, message, why, advises, advice } = finding;
   /** @type {HTMLElement} */
   const element = el(
@@ -142,13 +154,16 @@ function item(finding) {
     { className: severity, "data-code": code },
     icon(severity),
     el("p", {}, el("span", { className: "unseen" }, `${severity}: `), message, advice && el("em", {}, ` ${advice}`)),
-    button("Why?", () => explain(element, !element.classList.contains("explained")), {
-      className: "quiet ask",
-      "aria-expanded": "false",
-    }),
+    button("Why?", askWhy, { className: "quiet ask", "aria-expanded": "false" }),
     ...(severity === "problem" || advises ? [el("span", { className: "fix" })] : []),
-    el("p", { className: "why" }, why),
+    el("div", { className: "why" }, el("p", {}, why)),
   );
+  function askWhy() {
+    const ofScript = scriptOf(about)?.answer.findings.find((each) => each.code === code);
+    const hasIds = ofScript?.rows !== null && !$$(".ids", element).length;
+    if (hasIds) $(".why", element).append(idsOf(code, about, ofScript?.rows?.caveat));
+    explain(element, !element.classList.contains("explained"));
+  }
   // Not on entering: a finding that appears under a resting pointer was not pointed at.
   for (const type of ["pointermove", "pointerdown", "focusin"]) element.addEventListener(type, () => point(finding));
   element.addEventListener("pointerleave", (event) => event.pointerType === "touch" || point(null));
@@ -165,7 +180,7 @@ function point(finding) {
   if (!finding) return;
   const operator = finding.of_split ? $$("#split .card")[0] : $$("#pipeline > li")[finding.operator ?? -1];
   const card = operator ?? $$("#loader .card")[0];
-  if (state.view.log === undefined) card?.classList.add("suspect");
+  if (!runOf(state)) card?.classList.add("suspect");
   const rows = markedRows(finding.code);
   highlightRows((epoch) => (epoch === null ? Object.values(rows).flat() : (rows[epoch] ?? [])));
 }
@@ -181,12 +196,14 @@ async function fetchFixes(scenario) {
   for (const slot of slots) {
     const found = fixes?.by_code[slot.parentElement?.dataset.code ?? ""];
     const { label = "", scenario: fixed = null, uncovers = [] } = found ?? {};
-    const caveat = uncovers.length ? ` It uncovers ${uncovers.join(", ")}.` : "";
+    const caveat = uncovers.length
+      ? ` That brings out: ${uncovers.map((each) => config.finding_titles[each].toLowerCase()).join(", ")}.`
+      : "";
     if (!fixes) slot.replaceChildren(button("Look for a fix", () => fetchFixes(scenario)));
     else if (fixed) slot.replaceChildren(fixButton("Fix", label, fixed), caveat);
     else {
       slot.textContent = "No fix found";
-      $(".why", slot.parentElement ?? slot).append(` ${label}`);
+      $(".why p", slot.parentElement ?? slot).append(` ${label}`);
     }
   }
   if (!fixes?.for_all?.scenario) return;

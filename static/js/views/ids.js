@@ -2,8 +2,8 @@
 import { post, reason } from "../api.js";
 import { unpack } from "../arrays.js";
 import { button, el, grouped, icon } from "../dom.js";
-import { requestAbout } from "../subject/request.js";
 import { copyOnClick, download } from "../shell/files.js";
+import { requestAbout } from "../subject/request.js";
 
 const SHOWN = 20;
 

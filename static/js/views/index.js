@@ -2,7 +2,7 @@
 
 import { $$ } from "../dom.js";
 import { followTheHand } from "../figure/plotly.js";
-import { showLogWords } from "../uploads/log.js";
+import { showRun } from "../subject/run-panel.js";
 import { showBatches } from "./batches.js";
 import { setUpCode, showCode } from "./code.js";
 import { setUpCompare, showCompare } from "./compare.js";
@@ -16,7 +16,6 @@ import { setUpQuestions } from "./questions.js";
 import { nameSweep, setUpSweep } from "./sweep.js";
 import { setUpTabs } from "./tabs.js";
 import { showTraining } from "./training.js";
-import { setUpYourCode } from "../subject/script-panel.js";
 import { listenForZoom } from "./zoom.js";
 
 /** @type {[ViewAnswer, Subject] | null} */
@@ -29,7 +28,6 @@ export function setUpViews() {
   setUpTabs();
   setUpFill();
   for (const frame of $$("#batches, #displacement")) listenForZoom(frame);
-  setUpYourCode();
   setUpFindings();
   setUpQuestions();
   setUpSweep();
@@ -47,7 +45,7 @@ export async function showViews(answer, about) {
     held.textContent = answer.held[index] ? `Holds at least ${answer.held[index]}` : "";
   }
   showCode(answer, about);
-  showLogWords(answer);
+  showRun(answer.log);
   nameSweep(answer.name);
   showFlow(about.scenario, answer.colour);
   showTraining(about, answer.name);

@@ -1,9 +1,9 @@
 // The questions, as a line of chips. A chip opens its sentence and its evidence, over the plots so that nothing moves.
 import { config } from "../config.js";
 import { $, $$, el, icon, iconButton } from "../dom.js";
+import { showLine } from "../subject/script-panel.js";
 import { askHowStored } from "./stored.js";
 import { howToRecord, spotButton } from "./verdict.js";
-import { showLine } from "../subject/script-panel.js";
 
 /** @typedef {import("./doubts.js").Answers} Answers */
 
@@ -47,6 +47,13 @@ export function showQuestions(answers) {
     element.replaceChildren(el("b", {}, icon(shape), question), el("span", {}, word));
   }
   open(names.find((name) => name === opened) ?? null);
+}
+
+/** @param {string} message Why nothing is known any more. */
+export function withdrawAnswers(message) {
+  const answer = /** @type {const} */ ("not-checked");
+  const questions = shown?.questions.map(({ question }) => ({ question, answer, message })) ?? [];
+  showQuestions({ questions, findings: [], unchecked: [] });
 }
 
 /** @param {string} question */

@@ -1,6 +1,7 @@
 // The tabs of the lower half. Each has one pane or a choice of several, and only the open pane is asked for.
 import { $, $$ } from "../dom.js";
 import { setView, state, subscribe } from "../state.js";
+import { runOf } from "../subject/kinds.js";
 
 const tabs = $$("#tabs [role=tab]");
 const choices = $$("#panes button");
@@ -14,7 +15,7 @@ let picture = "";
 /** @param {string | undefined} pane */
 function isOffered(pane) {
   const isHidden = pane === FIRST && !!state.view.hide?.split(",").includes(pane ?? "");
-  return !isHidden && !(state.view.log !== undefined && NEED_A_PIPELINE.includes(pane ?? ""));
+  return !isHidden && !(runOf(state) && NEED_A_PIPELINE.includes(pane ?? ""));
 }
 
 /** @param {HTMLElement} tab */
@@ -26,7 +27,7 @@ export function openTab() {
   return [asked, FIRST].find((pane) => pane && isOffered(pane)) ?? "none";
 }
 
-/** @param {string | undefined} pane @param {View} [more] */
+/** @param {string | undefined} pane @param {Look} [more] */
 const open = (pane, more) => setView({ tab: pane === FIRST ? undefined : pane, ...more });
 
 /** @param {HTMLElement} choice */

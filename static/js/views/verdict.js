@@ -1,6 +1,8 @@
 // The verdict on a piece of code: its problems with their diffs, what was not followed, and what was assumed.
+import { config } from "../config.js";
 import { button, el, icon, iconButton } from "../dom.js";
 import { copyOnClick, download } from "../shell/files.js";
+import { doubtOf, scriptOf } from "../subject/kinds.js";
 
 /** @typedef {{cell: number | null, line: number}} Spot */
 
@@ -64,11 +66,15 @@ function headline(answer) {
 }
 
 /** The changed lines and those around them are in view, and all of it is copied. @param {string} diff */
-function diffBlock(diff) {
+export function diffBlock(diff) {
   const kinds = /** @type {Record<string, string>} */ ({ "+": "added", "-": "removed" });
+  let next = 0; // the number of the next line of the file as it was
   const lines = diff.split(/^/m).map((line, index) => {
-    const className = index < 2 ? "" : (kinds[line[0]] ?? "");
-    return el("span", { className, hidden: index < 2 || line[0] === "\\" }, line);
+    const start = /^@@ -(\d+)/.exec(line)?.[1];
+    const hidden = index < 2 || line[0] === "\\" || (!!start && index === 2);
+    const number = hidden || start || line[0] === "+" ? "" : next++;
+    next = start ? Number(start) : next;
+    return el("span", { className: hidden ? "" : (kinds[line[0]] ?? ""), hidden, "data-line": number }, line);
   });
   const text = el("code", {}, ...lines);
   const copy = iconButton("copy", "Copy the diff", () => {});
@@ -77,7 +83,7 @@ function diffBlock(diff) {
 }
 
 /** @param {[string, string]} file Its name, and its text after the fix. */
-function wholeFile([name, text]) {
+export function wholeFile([name, text]) {
   const source = el("code", { hidden: true }, text);
   const copy = button("Copy the fixed file", () => {}, { className: "small" });
   copy.prepend(icon("copy"));
@@ -88,7 +94,10 @@ function wholeFile([name, text]) {
 }
 
 /** @param {Imported} answer @param {(spot: Spot) => void} goTo */
-export function verdictOf(answer, goTo) {
+export const verdictOf = (answer, goTo) => [headline(answer), ...detailsOf(answer, goTo)];
+
+/** @param {Imported} answer @param {(spot: Spot) => void} goTo */
+export function detailsOf(answer, goTo) {
   /** @param {string} className @param {Spot} spot @param {(Node | string | false)[]} content */
   const item = (className, spot, ...content) =>
     el("li", { className }, spotButton(spot, goTo), el("div", {}, ...content));
@@ -103,7 +112,7 @@ export function verdictOf(answer, goTo) {
     return item(
       "problem",
       finding,
-      el("p", {}, el("strong", {}, code), ` ${message}`),
+      el("p", {}, el("strong", {}, `${config.finding_titles[code]}.`), ` ${message}`),
       advice ?? false,
       isNew && diffBlock(diff),
       ...(isNew ? Object.entries(fix?.files ?? {}).map(wholeFile) : []),
@@ -116,7 +125,6 @@ export function verdictOf(answer, goTo) {
   });
   const remarks = [...answer.findings.filter(({ severity }) => severity === "note"), ...assumptions(answer)];
   return [
-    headline(answer),
     el("ul", { className: "notes" }, ...problems, ...unchecked),
     ...(answer.record ? [howToRecord(answer.record)] : []),
     el(
@@ -127,5 +135,8 @@ export function verdictOf(answer, goTo) {
   ];
 }
 
-/** Whether the plots show only a part of what the code does. @param {Imported | null} code @param {string} [doubt] */
-export const isPartial = (code, doubt) => !!doubt && (!code || notFollowedIn(code).length > 0);
+/** Whether the plots show only a part of what the code does. @param {Subject} about */
+export function isPartial(about) {
+  const script = scriptOf(about);
+  return script ? notFollowedIn(script.answer).length > 0 : !!doubtOf(about);
+}

@@ -1,6 +1,6 @@
 """A log examined, alone or against a scenario."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
@@ -38,6 +38,7 @@ class ExaminedLog:
     agreement: str = ""  # the same in words, with the place where they part
     difference: Difference | None = None  # if that is in training
     is_repeatable: bool = True  # the scenario's order is the same in each run
+    unfit_labels: str = ""  # why the labels that were given are not used
 
 
 def examine_log(
@@ -46,12 +47,11 @@ def examine_log(
     """The log's findings, and its comparison with the scenario. Without one, `data` may still give it labels."""
     data = scenario.data if scenario else data
     run = logged_run(log, data, meter, is_mixed)
-    read = log.read
-    if data and data.labels and not run.storage.classes:
-        read += " Its ids lie outside the data, so the labels were not used."
+    is_unfit = bool(data and data.labels and not run.storage.classes)
+    unfit = "The log's ids lie outside the data, so the labels were not used." * is_unfit
     real = Diagnosis(Scenario(data=run.storage.data), meter, logged=run)
     real.doubts = [*too_few_epochs(real.measures), *too_few_rows(real.measures)]
-    return compared(real, read, scenario, meter, log.is_batched)
+    return replace(compared(real, f"{log.read} {unfit}".strip(), scenario, meter, log.is_batched), unfit_labels=unfit)
 
 
 def compared(

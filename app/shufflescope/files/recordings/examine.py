@@ -47,7 +47,9 @@ def examine(
     _keep_to_the_limit(training, meter)
     numbering = Numbering(training)
     scores = _set_scoring_aside(training, numbering)
-    run = _run(training, numbering, changed(_data(training, numbering, labelled), mixed=is_mixed), meter)
+    data, unfit = _data(training, numbering, labelled)
+    training.notes.extend([Said(unfit)] * bool(unfit))
+    run = _run(training, numbering, changed(data, mixed=is_mixed), meter)
     judged = Diagnosis(Scenario(data=run.storage.data), meter, logged=_without_cut_off(run, training))
     hidden: dict[Question, bool] = {"shared": training.first.start.replicas > 1, "apart": scores}
     witness = Witness(
@@ -63,7 +65,7 @@ def examine(
     _judge_coverage(witness, training, numbering)
     steps, epochs = sum(each.steps for stream in run.train for each in stream.epochs), len(run.merged)
     read = f"{run.count_steps(steps, 'training')} in {count(epochs, 'epoch')}, on {count(len(run.train), 'replica')}."
-    return compared(Witnessed(run, witness), read, scenario, meter)
+    return replace(compared(Witnessed(run, witness), read, scenario, meter), unfit_labels=unfit)
 
 
 def _keep_to_the_limit(training: Training, meter: Meter) -> None:
@@ -111,16 +113,18 @@ def _set_scoring_aside(training: Training, numbering: Numbering) -> bool:
     return bool(scoring)
 
 
-def _data(training: Training, numbering: Numbering, labelled: Data | None) -> Data:
-    if labelled and labelled.size == numbering.size and not training.first.by_content:
-        return labelled
-    if labelled and (named := numbering.named(labelled)):
-        return named
-    if labelled:
-        training.notes.append(
-            Said(f"The labels are for {labelled.size:,} numbered rows, and do not fit these {numbering.size:,}.")
-        )
-    return numbering.data()
+def _data(training: Training, numbering: Numbering, labelled: Data | None) -> tuple[Data, str]:
+    """With the reason, if the labels are not used."""
+    if not labelled:
+        return numbering.data(), ""
+    if labelled.size == numbering.size and not training.first.by_content:
+        return labelled, ""
+    if named := numbering.named(labelled):
+        return named, ""
+    return (
+        numbering.data(),
+        f"The labels are for {labelled.size:,} numbered rows, and do not fit these {numbering.size:,}.",
+    )
 
 
 def _run(training: Training, numbering: Numbering, data: Data, meter: Meter) -> Run:

@@ -31,6 +31,7 @@ class LogLine(BaseModel):
 
 class LoadedLog(BaseModel):
     text: str  # for the address
+    read: str  # what was read, in words
     packed: PackedLog  # for the requests
     lines: list[LogLine]  # the first ones, and the first that were passed over
     more_lines: int
@@ -57,7 +58,9 @@ def log(job: JobRequest) -> LoadedLog:
         LogLine(number=number, text=texts[number - 1][:_CHARACTERS], role=read.roles[number])
         for number in [*numbers[:_LINES], *islice(later, _LINES)]
     ]
-    return LoadedLog(text=text, packed=pack_log(read), lines=lines, more_lines=len(numbers) - len(lines))
+    return LoadedLog(
+        text=text, read=read.read, packed=pack_log(read), lines=lines, more_lines=len(numbers) - len(lines)
+    )
 
 
 def recording(job: JobRequest) -> CheckedRecording:

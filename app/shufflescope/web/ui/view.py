@@ -20,10 +20,11 @@ from ...figures.plot import Plot
 from ...figures.seen import times_seen
 from ...figures.shares import class_shares
 from ...files import batches_text, code_out
-from ...files.logs.agreement import Difference, ExaminedLog
+from ...files.logs.agreement import Difference
 from ...files.logs.witness import Said, Witnessed
 from ...files.recordings.advice import advice
 from ..job import JobRequest
+from .real_run import LogVerdict, described
 from .subject import ViewRequest
 
 _TEXT_ROWS, _TEXT_LINES, _TEXT_LENGTH = 3_000, 2_000, 40_000
@@ -38,12 +39,6 @@ class ShownFinding(BaseModel):
     of_split: bool  # point at the split of the data instead
     advises: bool  # it has a fix even as a note
     advice: str | None = None  # for a recording, which has no scenario to fix
-
-
-class LogVerdict(BaseModel):
-    words: str
-    agrees: bool | None  # with the scenario, if the two were compared
-    notes: list[str]
 
 
 class EpochRange(BaseModel):
@@ -113,7 +108,7 @@ def view(job: JobRequest) -> ViewAnswer:
         unchecked=[Unchecked.of(each) for each in assessment.unchecked],
         held={index: size_text(size) for index, size in (run.intent.buffer_bytes or {}).items() if size},
         code=code_out.snippet(request.scenario),
-        log=_log_verdict(log) if log else None,
+        log=described(log) if log else None,
         modelled=run.modelled,
         unrepeatable=run.unrepeatable.text if run.unrepeatable else None,
         caveat=run.caveat,
@@ -132,16 +127,6 @@ def _first_epoch(asked: int | None, parting: Difference | None) -> int:
 
 def _placed(said: Said) -> str:
     return f"{said.file}:{said.line}: {said.message}" if said.file else said.message
-
-
-def _log_verdict(log: ExaminedLog) -> LogVerdict:
-    run = log.diagnosis
-    notes = run.witness.notes if isinstance(run, Witnessed) else []
-    return LogVerdict(
-        words=log.agreement or log.read,
-        agrees=log.agrees,
-        notes=list(dict.fromkeys(each.message for each in notes)),
-    )
 
 
 def _findings(diagnosis: Diagnosis) -> list[ShownFinding]:

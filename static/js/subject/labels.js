@@ -1,0 +1,51 @@
+// What is known of the rows belongs to the subject: their labels, or the user's word on how they are stored.
+import { post, Refused } from "../api.js";
+import { grouped } from "../dom.js";
+import { withSize } from "../editor/split.js";
+import { withValue } from "../scenario.js";
+import { setScenario, setSource, setValue, state, subject } from "../state.js";
+import { runOf, scriptOf } from "./kinds.js";
+import { requestAbout } from "./request.js";
+import { changeScript, readAgain, replaceScript } from "./script.js";
+
+const [MOST_CLASSES, LEAST_CLASS] = [10, 10]; // as core/data.py sorts them
+
+/** @param {string} msg */
+const refusal = (msg) => new Refused([{ loc: [], msg }]);
+
+/** A split keeps its shares. @param {Scenario} scenario @param {Json} data @returns {Scenario} */
+export function withLabels(scenario, { size, labels }) {
+  // A label's place in the file is its row's index, and indices count from 0.
+  return withValue(withValue(withSize(scenario, size), ["data", "start"], undefined), ["data", "labels"], labels);
+}
+
+/** Refuses labels that the subject cannot use. @param {Json} data Their `labels` and `size`. */
+export async function giveLabels(data) {
+  const [script, run] = [scriptOf(state), runOf(state)];
+  if (script) {
+    const reading = await readAgain(script, { ...data, stored: null });
+    const own = reading.answer.scenario?.data;
+    if (own?.size !== data.size || !own?.labels)
+      throw refusal(
+        `They are for ${grouped(data.size)} rows, and the script reads ${own ? grouped(own.size) : "other"} rows.`,
+      );
+    await replaceScript(script, reading);
+  } else if (run) {
+    const source = { ...run, stored: "labels", labelled: run.beside ? undefined : data };
+    const scenario = run.beside ? withLabels(state.scenario, data) : state.scenario;
+    const { log } = await post("ui/view", { ...(await requestAbout({ scenario, source })), tab: "none" });
+    if (log?.unfit_labels) throw refusal(log.unfit_labels);
+    if (state.source === run) setSource(source, scenario);
+  } else setScenario(withLabels(state.scenario, data));
+}
+
+/** @param {"sorted" | "mixed"} stored @returns {string} What that is taken to mean. */
+export function sayStored(stored) {
+  const [script, run] = [scriptOf(subject()), runOf(subject())];
+  const classes = Math.min(MOST_CLASSES, Math.max(2, Math.floor(state.scenario.data.size / LEAST_CLASS)));
+  if (run) setSource({ ...run, stored, labelled: undefined });
+  else if (script) changeScript(readAgain(script, { stored }).then((reading) => replaceScript(script, reading)));
+  else if (stored === "mixed") setValue(["data", "mixed"], true);
+  else setValue(["data", "labels"], { classes });
+  return stored === "mixed" ? "mixed" : `sorted into ${classes} classes`;
+}

@@ -1,0 +1,57 @@
+// A script as the subject. Whatever changes it has the server read it again, so its verdict is always that of its text.
+import { post, reason } from "../api.js";
+import { whileBusy } from "../refresh.js";
+import { same } from "../scenario.js";
+import { showNotice } from "../shell/notice.js";
+import { openSubject, setScenario, setSource, state } from "../state.js";
+import { notFollowedIn, problemsOf } from "../views/verdict.js";
+
+/** @typedef {Pick<ScriptSource, "text" | "asked" | "answer">} Reading */
+
+/** What was not followed, or a problem that only the code shows. An edit of the cards must not turn either green.
+ * @param {Imported} answer */
+async function doubtAbout(answer) {
+  const [unchecked, problems] = [notFollowedIn(answer), problemsOf(answer)];
+  if (unchecked.length || !problems.length) return unchecked[0]?.reason;
+  const own = await post("api/v1/simulate", answer.scenario, { query: { fixes: "false" } }).catch(() => null);
+  return problems.find(({ code }) => !own?.findings.some((each) => each.code === code))?.message;
+}
+
+/** @param {Reading} reading @param {string[]} applied @returns {Promise<ScriptSource>} */
+async function sourceOf(reading, applied = []) {
+  return { ...reading, kind: "script", applied, doubt: await doubtAbout(reading.answer) };
+}
+
+/** @param {Reading} reading */
+export function openScript(reading) {
+  const { scenario } = reading.answer;
+  return scenario && whileBusy(sourceOf(reading).then((source) => openSubject(scenario, source)));
+}
+
+/** @param {ScriptSource} script @param {Json} known @param {string} text @returns {Promise<Reading>} */
+export async function readAgain(script, known = {}, text = script.text) {
+  const asked = { file: script.answer.file, ...script.asked, ...known };
+  return { text, asked, answer: await post("api/v1/import", { code: text, ...asked }) };
+}
+
+/** @param {ScriptSource} script @param {Reading} reading @param {string[]} applied */
+export async function replaceScript(script, reading, applied = script.applied) {
+  const source = await sourceOf(reading, applied);
+  if (state.source === script && reading.answer.scenario) setSource(source, reading.answer.scenario);
+}
+
+/** @param {Promise<void>} change */
+export const changeScript = (change) => whileBusy(change.catch((error) => showNotice("file", reason(error))));
+
+/** Whether its text alone gives this verdict, with no modules or flags from the disk. @param {ScriptSource} script */
+async function standsAlone(script) {
+  return !!script.asked || same((await readAgain(script)).answer.questions, script.answer.questions);
+}
+
+/** Changes the text, where the fix lies in this one file. Otherwise the cards show what it would do.
+ * @param {ScriptSource} script @param {CodeFix} fix */
+export async function applyFix(script, { files, diff, diff_of_cells, scenario }) {
+  const [names, { file }] = [Object.keys(files), script.answer];
+  if (!diff || names.length !== 1 || names[0] !== file || !(await standsAlone(script))) return setScenario(scenario);
+  await replaceScript(script, await readAgain(script, {}, files[file]), [...script.applied, diff_of_cells ?? diff]);
+}
