@@ -58,12 +58,12 @@ def test_each_bar_counts_the_rows_that_it_names(client):
         assert ((moved >= ends[0]) & (moved <= ends[-1])).sum() == count
 
 
-def test_on_the_stretched_axis_a_full_shuffle_is_not_densest_far_out(client):
+def test_on_the_stretched_axis_a_full_shuffle_has_neither_humps_nor_a_hole(client):
     density = figures(client, tf(10**6, shuffle(10**6), epochs=1), picture="displacement")["displacement"]["data"][-1]
     levels, counts = (unpack(density[name])[:, 60] for name in ("z", "customdata"))
-    wide = counts > 30
-    assert counts[wide].max() > 20 * counts[wide].min()
-    assert np.ptp(levels[wide][2:-2]) < 40  # of 255: in the middle of an epoch, all distances are equally likely
+    inner = slice(*np.flatnonzero(counts)[[1, -1]])
+    assert counts[inner].max() > 20 * counts[inner].min() > 0
+    assert np.ptp(levels[inner]) < 70  # of 255: in the middle of an epoch, all distances are equally likely
 
 
 @pytest.mark.parametrize("pipeline", PIPELINES)

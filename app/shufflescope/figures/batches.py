@@ -104,7 +104,7 @@ def batches(
     drawn = figure(traces, **layout, coloraxis=colouring.axis(), margin=margin)
     reduced = _reduced(grid, thinned, bool(run.intent.batch_rows))
     has_ids = any("texttemplate" in trace for trace in traces)
-    hint = "" if has_ids else f"Drag a box to see {'every row' if grid.sampled else 'the ids'}."
+    hint = "" if has_ids else "Drag a box to zoom."
     across = place_title(run, grid)
     return Plot(TITLE, how, _summary(run, epochs), drawn, reduced, key_of(traces), hint, across, sketchable=True)
 
@@ -205,7 +205,7 @@ def _reduced(grid: Grid, thinned: bool, batched: bool) -> str:
         (grid.place_stride, "places"),
         (grid.lane_stride, "lanes"),
     ]
-    parts = [f"1 in {stride:,} {noun}" for stride, noun in strides if stride > 1] + ["some of the markers"] * thinned
+    parts = [f"1 in {stride:,} {noun}" for stride, noun in strides if stride > 1] + ["some markers"] * thinned
     return f"Sampled: {', '.join(parts)}." if parts else ""
 
 

@@ -13,6 +13,7 @@ from .view import ZoomWindow
 
 MAX_POINTS = 3_000
 _FEW = 200
+_ENOUGH = 8  # rows in a cell, on average, to tell its density
 _BINS = (120, 56)  # across all columns, and up
 _CHUNK = 2**16  # rows that are binned at once, within the processor's cache
 _CLEAR = "rgba(0,0,0,0)"
@@ -80,10 +81,24 @@ def _counts(parts: list[Points], x: Ruler, y: Ruler, across: Ints, up: Ints) -> 
     return counts.reshape(columns, lines).T
 
 
+def _well_filled(totals: Ints, enough: int) -> list[int]:
+    """The lines that start a band. Near 0 a line is a single place high, and a few rows there would look like a hole."""
+    first, last = np.flatnonzero(totals)[[0, -1]].tolist()
+    starts, held = [0] * (first > 0), enough
+    for line in range(first, last + 1):
+        if held >= enough or totals[line] >= enough:
+            starts, held = [*starts, line], 0
+        held += totals[line]
+    return starts + [last + 1] * (last + 1 < len(totals))
+
+
 def _densities(columns: list[list[Points]], x: Ruler, y: Ruler) -> list[Json]:
     """Colour is rows for each place, not for each cell: on a stretched axis the outer cells hold many more places."""
     across, up = x.starts(_BINS[0] // len(columns)), y.starts(_BINS[1])
     counts = np.array([_counts(parts, x, y, across, up) for parts in columns])
+    if y.stretched:
+        kept = _well_filled(counts.sum((0, 2)), _ENOUGH * (len(across) - 1) * len(columns))
+        up, counts = up[[*kept, len(up) - 1]], np.add.reduceat(counts, kept, axis=1)
     places = np.outer(np.diff(up.clip(y.low, y.high + 1)), np.diff(across.clip(x.low, x.high + 1)))
     density = np.log(np.where(counts > 0, counts / np.maximum(places, 1), 1))
     low, high = density[counts > 0].min(), density[counts > 0].max()

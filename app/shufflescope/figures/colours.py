@@ -35,7 +35,7 @@ class Colouring:
     def _ticks(self) -> list[int]:
         if self._categorical:
             return list(range(self.first, self.last + 1))
-        return sorted({self.first + (self.last - self.first) * part // 4 for part in range(5)})
+        return sorted({min(self.first + (self.last - self.first + 1) * part // 4, self.last) for part in range(5)})
 
     @property
     def longest_tick(self) -> int:

@@ -19,6 +19,9 @@ function useFont(pen, layout, font, align) {
 function paintXAxis(pen, layout, name) {
   const [axis, across, up] = [layout[name], scaleOf(layout, name), scaleOf(layout, "yaxis")];
   pen.fillStyle = axis.gridcolor;
+  for (const value of layout.yaxis.showgrid === false ? [] : layout.yaxis.tickvals) {
+    pen.fillRect(across.start, Math.round(up.at(value) - 0.5), across.end - across.start, 1);
+  }
   for (const value of axis.showgrid === false ? [] : axis.tickvals) {
     pen.fillRect(Math.round(across.at(value) - 0.5), up.start, 1, up.end - up.start);
   }
@@ -30,10 +33,6 @@ function paintXAxis(pen, layout, name) {
 /** @param {Pen} pen @param {Json} layout */
 function paintYAxis(pen, layout) {
   const [axis, across, up] = [layout.yaxis, scaleOf(layout, "xaxis"), scaleOf(layout, "yaxis")];
-  pen.fillStyle = axis.gridcolor;
-  for (const value of axis.showgrid === false ? [] : axis.tickvals) {
-    pen.fillRect(across.start, Math.round(up.at(value) - 0.5), across.end - across.start, 1);
-  }
   useFont(pen, layout, {}, "right");
   for (const [index, value] of axis.tickvals.entries())
     pen.fillText(axis.ticktext[index], across.start - 4, up.at(value) + 4.2);
