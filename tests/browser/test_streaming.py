@@ -1,5 +1,6 @@
 """The frameworks that read shards, in the page."""
 
+import re
 import pytest
 from playwright.sync_api import expect
 
@@ -51,3 +52,16 @@ def test_a_fix_that_is_not_clean_says_what_it_uncovers(visit):
     expect(page.locator("#findings .problem .fix")).to_have_text(
         "Fix: Call set_epoch That brings out: the same batches come back."
     )
+
+
+@pytest.mark.sample(1)
+@pytest.mark.parametrize("rows", [64, 640_000])
+def test_a_tooltip_names_the_worker_and_the_shard_at_any_size(visit, rows):
+    pipeline = op("split_by_worker"), op("tarfile_to_samples")
+    page = visit(streamed("webdataset", rows, *pipeline, epochs=1, num_workers=2), plotly=True)
+    box = page.locator("#batches .hm image").bounding_box()
+    page.mouse.move(box["x"] + 20, box["y"] + box["height"] * 0.6)
+    tooltip = page.locator("#batches .hovertext")
+    expect(tooltip).to_contain_text("shard")
+    row, worker, shard = map(int, re.match(r"Row (\d+).*worker (\d+) · shard (\d+)", tooltip.text_content()).groups())
+    assert (worker, shard) == (shard % 2, row * 8 // rows)

@@ -18,6 +18,7 @@ from tests.support.scenarios import (
     repeat,
     shuffle,
     sorted_classes,
+    streamed,
     take,
     tf,
     torch,
@@ -126,6 +127,8 @@ SHAPES = [
     tf(sorted_classes(20, 40), repeat(), shuffle(99), batch(7), epochs=1000),
     tf(sorted_classes(5, 2), take(0)),
     tf(1),
+    streamed("webdataset", {"size": 10**6, "files": 10**5}, op("tarfile_to_samples"), num_workers=2, epochs=2),
+    streamed("webdataset", {"size": 500, "files": 500}, op("tarfile_to_samples"), num_workers=2),
     tf(12, batch(2), batch(3), steps_per_epoch=2),
 ]
 

@@ -118,14 +118,8 @@ def traces(page, plot):
 
 def ids_written(page):
     """Those that stand in the heatmaps' cells."""
-    return [
-        text
-        for each in traces(page, "batches")
-        if each["type"] == "heatmap"
-        for line in each.get("text", [])
-        for text in line
-        if text
-    ]
+    lines = [line for each in traces(page, "batches") if "texttemplate" in each for line in each["text"]]
+    return [text for line in lines for text in line if text]
 
 
 def unpack(packed):

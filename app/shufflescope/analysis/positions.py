@@ -16,6 +16,7 @@ class Moves:
     rows: Ints
     start: int  # the position of the first of them
     displacement: Ints
+    delivered: Epoch
 
     @property
     def places(self) -> Ints:
@@ -37,7 +38,7 @@ def _moves(stream: Stream, size: int) -> list[Moves]:
         displacement -= _sorted_positions(keys)
         start = 0
         for index, epoch in zip(span.epochs, epochs, strict=True):
-            result.append(Moves(index, epoch.rows, start, displacement[start : start + len(epoch.rows)]))
+            result.append(Moves(index, epoch.rows, start, displacement[start : start + len(epoch.rows)], epoch))
             start += len(epoch.rows)
     return result
 

@@ -17,6 +17,7 @@ from .colours import Colouring
 from .columns import columns_for, suffix_of
 from .grid import Grid, plan
 from .lanes import place_axis, place_title, worker_tags
+from .origins import Origins, workers_at
 from .plot import Plot, axis, figure, key_of, of_rows, pack, zoomable
 from .view import ZoomWindow
 
@@ -60,6 +61,7 @@ def batches(
     findings: Mapping[str, Marker] | None = None,
     problem: str | None = None,
     parting: marks.Step | None = None,
+    file_word: str = "file",
 ) -> Plot:
     """The heatmaps of the given epochs. `among` is the number of such plots that share the page.
 
@@ -83,7 +85,7 @@ def batches(
     thinned = False
     for place, index in enumerate(epochs):
         suffix = suffix_of(place)
-        colours, ids = _cells(run, index, grid, colouring)
+        colours, ids, workers = _cells(run, index, grid, colouring)
         rows, filled = ids - run.storage.data.start, ~np.isnan(colours)
         marked = {code: concerns(index, rows) & filled for code, concerns in (findings or {}).items()}
         points = _marked_points(run, index, grid)
@@ -91,7 +93,8 @@ def batches(
         if problem in marked:
             points[marks.PROBLEM] = marks.corners(marked[problem], grid)
         thinned |= any(len(x) > _MAX_MARKS for x, _ in points.values())
-        own = [_heatmap(run, index, grid, colouring, (colours, ids), len(epochs)) | of_rows(index, marked)]
+        heatmap = _heatmap(index, grid, (colours, ids), len(epochs)) | of_rows(index, marked)
+        own = [heatmap | _tooltips(Origins(run, file_word), colouring, (colours, rows, workers), len(epochs))]
         own += [
             _marker_trace(kind, each, grid) for kind, each in points.items() if len(each[0]) or kind == marks.PROBLEM
         ]
@@ -121,14 +124,14 @@ def _lane_widths(run: Run, epochs: range) -> list[int]:
     return [train if stream.name == "train" else validation for stream in run.streams]
 
 
-def _cells(run: Run, index: int, grid: Grid, colouring: Colouring) -> tuple[NDArray[Any], Ints]:
-    """The colour and the id of each cell that is drawn. An empty one has the colour NaN."""
+def _cells(run: Run, index: int, grid: Grid, colouring: Colouring) -> tuple[NDArray[Any], Ints, Ints]:
+    """The colour, the id and the worker of each cell that is drawn. An empty one has the colour NaN."""
     colours = np.full(
         (len(grid.steps), sum(len(places) + 1 for _, places in grid.lanes) - 1),
         np.nan,
         np.float32 if colouring.last < 2**24 else float,
     )
-    ids = np.full(colours.shape, run.storage.data.start)
+    ids, workers = np.full(colours.shape, run.storage.data.start), np.full(colours.shape, -1)
     column = 0
     for lane, places in grid.lanes:
         epoch = run.streams[lane].epochs[index]
@@ -137,25 +140,17 @@ def _cells(run: Run, index: int, grid: Grid, colouring: Colouring) -> tuple[NDAr
         positions = epoch.splits[steps[line]] + places[place]
         colours[line, column + place] = colouring.values(epoch, positions)
         ids[line, column + place] += epoch.rows[positions]
+        workers[line, column + place] = workers_at(epoch, positions)
         column += len(places) + 1
-    return colours, ids
+    return colours, ids, workers
 
 
-def _heatmap(
-    run: Run, index: int, grid: Grid, colouring: Colouring, cells: tuple[NDArray[Any], Ints], epochs: int
-) -> Json:
+def _heatmap(index: int, grid: Grid, cells: tuple[NDArray[Any], Ints], epochs: int) -> Json:
     colours, ids = cells
     trace = {"type": "heatmap", "name": f"Epoch {index + 1}", "z": pack(colours), "customdata": pack(ids)}
     trace |= {"x": grid.edges().tolist(), "y0": grid.y[0], "dy": grid.step_stride, "coloraxis": "coloraxis"}
     gap = 0 if grid.sampled else 2 if min(grid.cell) >= 14 else 1 if min(grid.cell) >= 6 else 0
     trace |= {"xgap": gap, "ygap": gap, "zsmooth": False, "hoverongaps": False}
-    colour = "" if colouring.name == "id" else f" · {colouring.name} %{{z:d}}"
-    if colouring.label and colours.size * epochs <= _MAX_TEXTS * 3:
-        label, colour = colouring.text, f" · {colouring.name} %{{hovertext}}"
-        trace["hovertext"] = [["" if np.isnan(value) else label(int(value)) for value in line] for line in colours]
-    trace["hovertemplate"] = (
-        f"Row %{{customdata:d}}{colour} · {'batch' if run.intent.batch_rows else 'step'} %{{y:,d}}<extra></extra>"
-    )
 
     digits = max(len(str(ids.max())), len(str(ids.min())))
     fitting = (
@@ -166,6 +161,26 @@ def _heatmap(
         trace["text"] = np.where(np.isnan(colours), "", ids.astype(str)).tolist()
         trace |= {"texttemplate": "%{text}", "textfont": {"size": font}}
     return trace
+
+
+def _tooltips(origins: Origins, colouring: Colouring, cells: tuple[NDArray[Any], Ints, Ints], epochs: int) -> Json:
+    """Few cells get a text each. Many get numbers, to keep the answer small, and then no ids are written in them."""
+    colours, rows, workers = cells
+    step = "batch" if origins.run.intent.batch_rows else "step"
+    said = f"Row %{{customdata:d}} · {step} %{{y:,d}}"
+    is_told = colouring.name in ("class", "pass")  # the others are named anyway
+    if colours.size * epochs <= _MAX_TEXTS * 3 and (colouring.label or origins.has_files or origins.has_workers):
+        names = (f" · {colouring.name} {colouring.text(int(each))}" * is_told for each in np.nan_to_num(colours).flat)
+        texts = list(map(str.__add__, names, origins.in_words(rows.ravel(), workers.ravel())))
+        lines = np.array(texts, object).reshape(colours.shape).tolist()
+        return {"hovertext": lines, "hovertemplate": f"{said}%{{hovertext}}<extra></extra>"}
+    said, more = said + f" · {colouring.name} %{{z:d}}" * is_told, {}
+    if origins.has_workers:
+        said, more["text"] = f"{said} · worker %{{text}}", np.where(workers < 0, "-", workers.astype(str)).tolist()
+    if origins.has_files:
+        files = origins.run.storage.files_of(rows)
+        said, more["hovertext"] = f"{said} · {origins.file_word} %{{hovertext}}", files.astype(str).tolist()
+    return more | {"hovertemplate": f"{said}<extra></extra>"}
 
 
 def _marked_points(run: Run, index: int, grid: Grid) -> dict[str, marks.Points]:

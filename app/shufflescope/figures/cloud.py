@@ -1,12 +1,14 @@
 """Rows as points on two axes: each drawn while they are few, and counted in cells when they are many."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil, floor
 
 import numpy as np
 
 from ..core.arrays import Ints
 from ..core.fields import Json
+from ..core.run import Epoch
+from .origins import Origins, workers_at
 from .plot import ACCENT, ACCENT_SOFT, DEEP, PAPER, Span, of_rows, pack, zoomable
 from .ruler import KNEE, Ruler
 from .view import ZoomWindow
@@ -25,6 +27,7 @@ class Points:
     rows: Ints
     x: Ints
     y: Ints
+    delivered: Epoch | None = None  # where x is the place in it
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ class Cloud:
     reduced: str = ""
 
 
-def cloud(columns: list[list[Points]], start: int, whole: tuple[Ruler, Ruler], window: ZoomWindow, hover: str) -> Cloud:
+def cloud(columns: list[list[Points]], origins: Origins, whole: tuple[Ruler, Ruler], window: ZoomWindow, hover: str) -> Cloud:
     """The columns have the same axes and the same colours. `hover` is a template of Plotly's."""
     x, y = _zoomed(whole[0], window.x), _zoomed(whole[1], window.y)
     meta = zoomable(*([(each.low, each.high) for each in rulers] for rulers in ((x, y), whole)))
@@ -45,7 +48,7 @@ def cloud(columns: list[list[Points]], start: int, whole: tuple[Ruler, Ruler], w
         columns = [[_within(part, x, y) for part in parts] for parts in columns]
     total = sum(len(part.rows) for parts in columns for part in parts)
     if total <= MAX_POINTS:
-        return Cloud([_scatter(parts, start, y, hover, total <= _FEW) for parts in columns], x, y, meta)
+        return Cloud([_scatter(parts, origins, y, hover, total <= _FEW) for parts in columns], x, y, meta)
     return Cloud(_densities(columns, x, y), x, y, meta, f"All {total:,} rows, as a density.")
 
 
@@ -55,17 +58,20 @@ def _zoomed(whole: Ruler, span: Span | None) -> Ruler:
 
 def _within(part: Points, x: Ruler, y: Ruler) -> Points:
     inside = (part.x >= x.low) & (part.x <= x.high) & (part.y >= y.low) & (part.y <= y.high)
-    return Points(part.epoch, part.rows[inside], part.x[inside], part.y[inside])
+    return replace(part, rows=part.rows[inside], x=part.x[inside], y=part.y[inside])
 
 
-def _scatter(parts: list[Points], start: int, up: Ruler, hover: str, few: bool) -> Json:
+def _scatter(parts: list[Points], origins: Origins, up: Ruler, hover: str, few: bool) -> Json:
     rows, x, y = (np.concatenate([getattr(part, name) for part in parts]) for name in ("rows", "x", "y"))
     marker: Json = {"color": ACCENT, "symbol": "circle", "size": 9 if few else 3.5}
     marker |= {"line": {"color": PAPER, "width": 0.75}} if few else {}
     trace = {"type": "scatter", "mode": "markers", "name": "", "marker": marker} | of_rows(parts[0].epoch)
-    trace |= {"x": pack(x), "y": pack(up.at(y)), "customdata": pack(rows + start)}
+    trace |= {"x": pack(x), "y": pack(up.at(y)), "customdata": pack(rows + origins.run.storage.data.start)}
     if up.stretched:  # then y is only where the value lies on the axis
         trace["text"], hover = list(map("{:+,}".format, y.tolist())), hover.replace("%{y:+,d}", "%{text}")
+    if origins.has_files or origins.has_workers:
+        workers = [workers_at(each.delivered, each.x - 1) if each.delivered else each.x * 0 - 1 for each in parts]
+        trace["hovertext"], hover = origins.in_words(rows, np.concatenate(workers)), f"{hover}%{{hovertext}}"
     return trace | {"hovertemplate": f"Row %{{customdata:d}} · {hover}<extra></extra>"}
 
 

@@ -10,6 +10,7 @@ from ..analysis.measures import Measures
 from ..core.arrays import Ints
 from ..core.fields import Json
 from ..core.run import Epoch, Run
+from .origins import workers_at
 from .plot import CATEGORIES, VIRIDIS, as_text
 
 COLOURS = ("id", "class", "pass", "file", "worker")
@@ -67,7 +68,7 @@ def colourings(run: Run) -> dict[str, Colouring]:
         found.append(Colouring("file", 0, files - 1, lambda epoch, at: run.storage.files_of(epoch.rows[at])))
     workers = [epoch.workers for stream in run.train for epoch in stream.epochs if epoch.workers is not None]
     if workers:
-        found.append(Colouring("worker", 0, max(int(each.max(initial=0)) for each in workers), _worker))
+        found.append(Colouring("worker", 0, max(int(each.max(initial=0)) for each in workers), workers_at))
     return {each.name: each for each in found}
 
 
@@ -77,9 +78,6 @@ def on_one_scale(colourings: list[Colouring]) -> list[Colouring]:
     return [each if each.label else replace(each, first=first, last=last) for each in colourings]
 
 
-def _worker(epoch: Epoch, positions: Ints) -> Ints:
-    assert epoch.workers is not None
-    return epoch.workers[np.searchsorted(epoch.splits, positions, "right") - 1]
 
 
 def choose(measures: Measures, available: dict[str, Colouring], wanted: str | None) -> Colouring:

@@ -10,6 +10,7 @@ from ..core.fields import Json
 from .cloud import MAX_POINTS, Cloud, Points, cloud
 from .columns import Columns, suffix_of
 from .histogram import histogram, summary
+from .origins import Origins
 from .plot import ALERT, MUTED, KeyEntry, Plot, figure, pack
 from .ruler import Ruler
 from .view import ZoomWindow
@@ -29,21 +30,22 @@ def choose(measures: Measures, wanted: str | None) -> str:
     return "positions" if rows <= MAX_POINTS else "displacement"
 
 
-def displacement(measures: Measures, picture: str, window: ZoomWindow, columns: Columns) -> Plot:
+def displacement(measures: Measures, picture: str, window: ZoomWindow, columns: Columns, file_word: str = "file") -> Plot:
+    origins = Origins(measures.run, file_word)
     if picture == "epochs":
-        return _epochs(measures, window, columns)
+        return _epochs(measures, origins, window, columns)
     if picture == "histogram":
         return histogram(measures)
     shown = [[each for each in measures.moves if each.epoch == index] for index in columns.epochs]
     if not (longest := max(len(each.rows) for own in shown for each in own)):
         return Plot(_TITLE, "", "The pipeline delivers nothing here.")
-    return (_positions if picture == "positions" else _distances)(measures, shown, Ruler(1, longest), window, columns)
+    return (_positions if picture == "positions" else _distances)(measures, origins, shown, Ruler(1, longest), window, columns)
 
 
-def _positions(measures: Measures, shown: list[list[Moves]], x: Ruler, window: ZoomWindow, columns: Columns) -> Plot:
+def _positions(measures: Measures, origins: Origins, shown: list[list[Moves]], x: Ruler, window: ZoomWindow, columns: Columns) -> Plot:
     data, bound = measures.run.storage.data, _bound(measures)
-    parts = [[Points(m.epoch, m.rows, m.places, m.rows + data.start) for m in own] for own in shown]
-    drawn = cloud(parts, data.start, (x, Ruler(data.start, data.start + data.size - 1)), window, "at place %{x:,d}")
+    parts = [[Points(m.epoch, m.rows, m.places, m.rows + data.start, m.delivered) for m in own] for own in shown]
+    drawn = cloud(parts, origins, (x, Ruler(data.start, data.start + data.size - 1)), window, "at place %{x:,d}")
     lines: list[list[Json]] = []
     for own in shown:
         unmoved = [_unmoved(measures, each) for each in own if len(each.rows) and len(own) <= _MAX_LINES]
@@ -64,10 +66,10 @@ def _unmoved(measures: Measures, moves: Moves) -> tuple[np.ndarray, np.ndarray]:
     return np.insert(places, breaks, np.nan), np.insert(ids, breaks, np.nan)
 
 
-def _distances(measures: Measures, shown: list[list[Moves]], x: Ruler, window: ZoomWindow, columns: Columns) -> Plot:
-    parts = [[Points(m.epoch, m.rows, m.places, m.displacement) for m in own] for own in shown]
+def _distances(measures: Measures, origins: Origins, shown: list[list[Moves]], x: Ruler, window: ZoomWindow, columns: Columns) -> Plot:
+    parts = [[Points(m.epoch, m.rows, m.places, m.displacement, m.delivered) for m in own] for own in shown]
     whole = (x, Ruler.around_zero(_reach(measures)))
-    drawn = cloud(parts, measures.run.storage.data.start, whole, window, "at place %{x:,d}, moved %{y:+,d}")
+    drawn = cloud(parts, origins, whole, window, "at place %{x:,d}, moved %{y:+,d}")
     levels = {_UNMOVED: 0} | ({} if (bound := _bound(measures)) is None else {_BOUND: -bound})
     lines = [_line(name, np.array(drawn.x.span), drawn.y.at([level] * 2)) for name, level in levels.items()]
     how, up = "Above 0 a row came late, below it early.", "Places moved" + ", log scale" * drawn.y.stretched
@@ -85,7 +87,7 @@ def _reach(measures: Measures) -> int:
     return reach
 
 
-def _epochs(measures: Measures, window: ZoomWindow, columns: Columns) -> Plot:
+def _epochs(measures: Measures, origins: Origins, window: ZoomWindow, columns: Columns) -> Plot:
     title, how = "Does the order change?", "A line is a frozen order; an even cloud is a fresh one."
     if measures.last_two_epochs is None or measures.epoch_correlation is None:
         return Plot(title, how, "This needs two epochs that have rows in common.")
@@ -93,7 +95,7 @@ def _epochs(measures: Measures, window: ZoomWindow, columns: Columns) -> Plot:
     last = len(measures.run.merged)
     x, y = (Ruler(1, len(epoch.rows)) for epoch in measures.run.merged[-2:])
     points = Points(last - 1, rows, before + 1, after + 1)
-    drawn = cloud([[points]], measures.run.storage.data.start, (x, y), window, "at %{x:,d}, then at %{y:,d}")
+    drawn = cloud([[points]], origins, (x, y), window, "at %{x:,d}, then at %{y:,d}")
     said = f"The orders of the last two epochs have a rank correlation of {measures.epoch_correlation:.2f}."
     one = replace(columns, epochs=range(1))
     return _plot(title, how, said, drawn, [[]], one, f"Place in epoch {last - 1}", f"Place in epoch {last}")

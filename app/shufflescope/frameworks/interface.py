@@ -64,5 +64,9 @@ class Framework:
     snippet: Callable[[BaseScenario], list[str]]  # the lines that matter, for the page
     script: Callable[[BaseScenario, Steps, bool], list[str]]  # a whole script; the flag says whether it is exact
 
+    @property
+    def file_word(self) -> str:
+        return "shard" if self.reads_shards else "file"
+
     def editor(self, scenario: BaseScenario) -> PipelineEditor:
         return PipelineEditor(scenario, self.largest_buffer, self.loader() if self.loader else None)

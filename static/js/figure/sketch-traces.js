@@ -30,7 +30,7 @@ function paintCells(pen, layout, trace) {
   Object.assign(scratch, { width: image.width, height: image.height }).getContext("2d")?.putImageData(image, 0, 0);
   pen.imageSmoothingEnabled = false;
   pen.drawImage(scratch, left, top);
-  if (trace.text) paintIds(pen, layout, trace, (index) => !!colourOf(values[index])?.isDark);
+  if (trace.texttemplate) paintIds(pen, layout, trace, (index) => !!colourOf(values[index])?.isDark);
 }
 
 /** @param {Pen} pen @param {Json} layout @param {Json} trace @param {(index: number) => boolean} isDark */

@@ -23,6 +23,7 @@ from ...files import batches_text, code_out
 from ...files.logs.agreement import Difference
 from ...files.logs.witness import Said, Witnessed
 from ...files.recordings.advice import advice
+from ...frameworks import framework_of
 from ..job import JobRequest
 from .real_run import LogVerdict, described
 from .subject import ViewRequest
@@ -79,7 +80,7 @@ def view(job: JobRequest) -> ViewAnswer:
     epochs = batches.epochs_in_view(run, _first_epoch(request.epoch, parting), request.size[0], colouring)
     markers = {rule.code: each.marks for rule, each in diagnosis.observations.items() if each.marks}
     gravest = next((code for code in diagnosis.problems if code in markers), None)
-    window = request.window("batches")
+    window, file_word = request.window("batches"), framework_of(diagnosis.scenario).file_word
     plots = {
         "batches": batches.batches(
             run,
@@ -90,11 +91,12 @@ def view(job: JobRequest) -> ViewAnswer:
             findings=markers,
             problem=gravest,
             parting=astuple(parting) if parting else None,
+            file_word=file_word,
         )
     }
     if request.tab in (None, "displacement"):
         columns = columns_for(run, epochs, request.size[0], colouring)
-        plots["displacement"] = displacement.displacement(measures, picture, request.window("displacement"), columns)
+        plots["displacement"] = displacement.displacement(measures, picture, request.window("displacement"), columns, file_word)
     if request.tab == "seen":
         plots["seen"] = times_seen(measures)
     if request.tab == "classes":
