@@ -33,8 +33,17 @@ def test_a_picture_names_its_pipeline(visit):
     side.get_by_label("Save this plot").click()
     with page.expect_download() as download:
         side.get_by_text("Save as SVG").click()
-    assert download.value.suggested_filename == "what-is-in-each-batch-tf-data-13-rows-repeat-batch-4-shuffle-13.svg"
-    assert "tf.data, 13 rows: repeat, batch(4), shuffle(13)" in download.value.path().read_text()
+    assert (
+        download.value.suggested_filename
+        == "what-is-in-each-batch-tf-data-13-rows-repeat-batch-4-shuffle-13-seed-42.svg"
+    )
+    assert "tf.data, 13 rows: repeat, batch(4), shuffle(13, seed=42)" in download.value.path().read_text()
+
+
+def test_a_plots_own_menu_saves_its_key_and_its_csv(visit):
+    page = visit(OPENING)
+    assert "Short batch" in saved(page, lambda: pick(page, "batches", "Save as SVG")).decode()
+    assert saved(page, lambda: pick(page, "batches", "Save the batches as CSV")).count(b"\n") == 1 + 39
 
 
 def test_batches_save_as_csv_and_labels_stay_text(visit):
@@ -70,15 +79,8 @@ def test_the_ids_behind_a_finding_can_be_copied_and_saved(visit):
     document = tf(1000, take(8))
     page = visit(document)
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    page.evaluate(
-        """async (scenario) => {
-            const main = document.querySelector("script[type=module]").src;
-            const { idsOf } = await import(new URL("views/ids.js", main));
-            document.body.prepend(idsOf("rows-missed", { scenario }));
-        }""",
-        document,
-    )
-    expect(page.locator("body > .ids")).to_contain_text("992 rows missing from epoch 1: 8, 9, 10")
+    page.locator("[data-code=rows-missed] .ask").click()
+    expect(page.locator("#findings .ids")).to_contain_text("992 rows missing from epoch 1: 8, 9, 10")
     page.get_by_label("Copy the ids").click()
     assert page.evaluate("navigator.clipboard.readText()") == ", ".join(map(str, range(8, 1000)))
     assert saved(page, page.get_by_label("Save the ids").click).decode().split() == ["id", *map(str, range(8, 1000))]

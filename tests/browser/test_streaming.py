@@ -1,12 +1,13 @@
 """The frameworks that read shards, in the page."""
 
 import re
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.analysis.test_fix_all import FEW_ROWS
 from tests.support.page import PHONE, batches_shown, enter, in_address, operators, pick, press, settle, switch_to
-from tests.support.scenarios import OPENING, epochs, shuffle, tf
+from tests.support.scenarios import OPENING, epochs, op, shuffle, streamed, tf
 
 
 @pytest.mark.sample(1)

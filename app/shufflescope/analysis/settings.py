@@ -11,10 +11,11 @@ from ..frameworks import framework_of
 
 
 def name_of(scenario: Scenario) -> str:
-    """Such as "tf.data, 13 rows: shuffle(13), batch(4), repeat"."""
+    """Such as "tf.data, 13 rows: shuffle(13, seed=42), batch(4), repeat". With its seeds, it can be made again."""
     steps = []
     for _, op in enabled(scenario):
         sizes = [str(getattr(op, name)) for name, each in controls_of(type(op)).items() if _is_size(each)]
+        sizes += [f"seed={seed}"] if (seed := getattr(op, "seed", None)) is not None else []
         steps.append(op.op + f"({', '.join(sizes)})" * bool(sizes))
     if loader := framework_of(scenario).loader and scenario.loader:
         usual = type(loader)()
@@ -27,6 +28,7 @@ def name_of(scenario: Scenario) -> str:
         steps.append(f"{loader.card_title}({arguments})")
     data = count(scenario.data.size, "row") + ", pre-shuffled" * (scenario.data.preshuffle_seed is not None)
     data += f", {scenario.data.train_size:,} for training" * (scenario.data.split is not None)
+    data += "" if scenario.global_seed is None else f", global seed {scenario.global_seed}"
     return f"{framework_of(scenario).label}, {data}: {', '.join(steps) or 'no operators'}"
 
 

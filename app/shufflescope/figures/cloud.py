@@ -39,7 +39,9 @@ class Cloud:
     reduced: str = ""
 
 
-def cloud(columns: list[list[Points]], origins: Origins, whole: tuple[Ruler, Ruler], window: ZoomWindow, hover: str) -> Cloud:
+def cloud(
+    columns: list[list[Points]], origins: Origins, whole: tuple[Ruler, Ruler], window: ZoomWindow, hover: str
+) -> Cloud:
     """The columns have the same axes and the same colours. `hover` is a template of Plotly's."""
     x, y = _zoomed(whole[0], window.x), _zoomed(whole[1], window.y)
     meta = zoomable(*([(each.low, each.high) for each in rulers] for rulers in ((x, y), whole)))
@@ -88,7 +90,7 @@ def _counts(parts: list[Points], x: Ruler, y: Ruler, across: Ints, up: Ints) -> 
 
 
 def _well_filled(totals: Ints, enough: int) -> list[int]:
-    """The lines that start a band. Near 0 a line is a single place high, and a few rows there would look like a hole."""
+    """The lines that start a band. Near 0 a line is one place high, and its few rows would look like a hole."""
     first, last = np.flatnonzero(totals)[[0, -1]].tolist()
     starts, held = [0] * (first > 0), enough
     for line in range(first, last + 1):
@@ -110,7 +112,7 @@ def _densities(columns: list[list[Points]], x: Ruler, y: Ruler) -> list[Json]:
     low, high = density[counts > 0].min(), density[counts > 0].max()
     levels = np.where(counts > 0, 255 - (high - density) * 254 / max(high - low, 1), 0).round().astype(np.int64)
     scale = [[0, _CLEAR], [0.002, _CLEAR], [0.002, ACCENT_SOFT], [0.7, ACCENT], [1, DEEP]]
-    trace = {"type": "heatmap", "name": "density", "x": pack(across - 0.5), "y": pack(y.at(up - 0.5)), "zsmooth": False}
-    trace |= {"colorscale": scale, "zmin": 0, "zmax": 255, "showscale": False}
+    trace = {"type": "heatmap", "name": "density", "x": pack(across - 0.5), "y": pack(y.at(up - 0.5))}
+    trace |= {"zsmooth": False, "colorscale": scale, "zmin": 0, "zmax": 255, "showscale": False}
     trace["hovertemplate"] = "%{customdata:,d} rows<extra></extra>"
     return [trace | {"z": pack(own), "customdata": pack(rows)} for own, rows in zip(levels, counts, strict=True)]

@@ -78,8 +78,6 @@ def on_one_scale(colourings: list[Colouring]) -> list[Colouring]:
     return [each if each.label else replace(each, first=first, last=last) for each in colourings]
 
 
-
-
 def choose(measures: Measures, available: dict[str, Colouring], wanted: str | None) -> Colouring:
     if wanted in available:
         return available[wanted]

@@ -30,7 +30,9 @@ def choose(measures: Measures, wanted: str | None) -> str:
     return "positions" if rows <= MAX_POINTS else "displacement"
 
 
-def displacement(measures: Measures, picture: str, window: ZoomWindow, columns: Columns, file_word: str = "file") -> Plot:
+def displacement(
+    measures: Measures, picture: str, window: ZoomWindow, columns: Columns, file_word: str = "file"
+) -> Plot:
     origins = Origins(measures.run, file_word)
     if picture == "epochs":
         return _epochs(measures, origins, window, columns)
@@ -39,10 +41,14 @@ def displacement(measures: Measures, picture: str, window: ZoomWindow, columns: 
     shown = [[each for each in measures.moves if each.epoch == index] for index in columns.epochs]
     if not (longest := max(len(each.rows) for own in shown for each in own)):
         return Plot(_TITLE, "", "The pipeline delivers nothing here.")
-    return (_positions if picture == "positions" else _distances)(measures, origins, shown, Ruler(1, longest), window, columns)
+    return (_positions if picture == "positions" else _distances)(
+        measures, origins, shown, Ruler(1, longest), window, columns
+    )
 
 
-def _positions(measures: Measures, origins: Origins, shown: list[list[Moves]], x: Ruler, window: ZoomWindow, columns: Columns) -> Plot:
+def _positions(
+    measures: Measures, origins: Origins, shown: list[list[Moves]], x: Ruler, window: ZoomWindow, columns: Columns
+) -> Plot:
     data, bound = measures.run.storage.data, _bound(measures)
     parts = [[Points(m.epoch, m.rows, m.places, m.rows + data.start, m.delivered) for m in own] for own in shown]
     drawn = cloud(parts, origins, (x, Ruler(data.start, data.start + data.size - 1)), window, "at place %{x:,d}")
@@ -60,13 +66,15 @@ def _unmoved(measures: Measures, moves: Moves) -> tuple[np.ndarray, np.ndarray]:
     """The places and ids of an epoch's rows, had nothing moved them. The line breaks where the ids start over."""
     some = slice(None, None, -(-len(moves.rows) // _LINE_POINTS))
     places, rows = moves.places[some] - moves.displacement[some], moves.rows[some]
-    order = np.argsort(places)
+    order = np.lexsort((rows, places))
     places, ids = places[order].astype(float), rows[order].astype(float) + measures.run.storage.data.start
     breaks = np.flatnonzero(np.diff(ids) <= 0) + 1
     return np.insert(places, breaks, np.nan), np.insert(ids, breaks, np.nan)
 
 
-def _distances(measures: Measures, origins: Origins, shown: list[list[Moves]], x: Ruler, window: ZoomWindow, columns: Columns) -> Plot:
+def _distances(
+    measures: Measures, origins: Origins, shown: list[list[Moves]], x: Ruler, window: ZoomWindow, columns: Columns
+) -> Plot:
     parts = [[Points(m.epoch, m.rows, m.places, m.displacement, m.delivered) for m in own] for own in shown]
     whole = (x, Ruler.around_zero(_reach(measures)))
     drawn = cloud(parts, origins, whole, window, "at place %{x:,d}, moved %{y:+,d}")

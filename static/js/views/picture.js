@@ -4,11 +4,18 @@ import { axisNames } from "../figure/geometry.js";
 import { loadPlotly } from "../figure/plotly.js";
 import { download } from "../shell/files.js";
 
+/** Plotly reads tags in its texts. @param {string} text */
+const asText = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+
 /** @param {Plot} plot @param {string} name Of its pipeline. @param {Json} figure In the page's theme. @param {string | null} format */
 export async function savePicture(plot, name, { data, layout }, format) {
-  const unlisted = new Set(plot.key.map(({ label }) => label));
   if (!layout.showlegend) {
-    for (const trace of data) trace.showlegend = unlisted.delete(trace.name);
+    // The page draws the key itself, so here each entry gets a trace that has no points.
+    for (const trace of data) trace.showlegend = false;
+    for (const { label, symbol, colour } of plot.key) {
+      const marker = { symbol, color: colour, size: 10, line: { color: colour, width: 2 } };
+      data.push({ type: "scatter", mode: "markers", x: [null], y: [null], name: asText(label), marker });
+    }
     Object.assign(layout, {
       showlegend: true,
       legend: { orientation: "h", y: 0, yref: "container", yanchor: "bottom" },
@@ -18,7 +25,7 @@ export async function savePicture(plot, name, { data, layout }, format) {
   if (plot.across) layout[across[across.length >> 1]].title.text = plot.across;
   const subtitle = { text: `${plot.how} ${plot.reduced}`, font: { size: 12 } };
   layout.title = {
-    text: `${plot.title}<br>${name}`,
+    text: `${plot.title}<br>${asText(name)}`,
     font: { size: Math.min(16, 1600 / name.length) },
     subtitle,
     x: 0.02,

@@ -5,6 +5,7 @@ import { fitLayout } from "../figure/fit.js";
 import { drawLater, loadPlotly, shouldSketch } from "../figure/plotly.js";
 import { sketch } from "../figure/sketch.js";
 import { symbolPath } from "../figure/symbols.js";
+import { saveCsv } from "../shell/csv.js";
 import { isDark } from "../shell/theme.js";
 import { state } from "../state.js";
 import { savePicture } from "./picture.js";
@@ -32,7 +33,17 @@ function themed(text) {
  */
 export async function drawPlot(frame, plot, name, onPick) {
   for (const choice of $$(".save button", frame)) {
-    choice.onclick = () => savePicture(plot, name, JSON.parse(drawn.get(frame) ?? "")[0], choice.getAttribute("value"));
+    const format = choice.getAttribute("value");
+    choice.hidden = format === "csv" && !!frame.closest("#sides"); // those show other pipelines than the open one
+    choice.onclick = () =>
+      format === "csv"
+        ? saveCsv()
+        : savePicture(
+            { ...plot, key: JSON.parse(themed(JSON.stringify(plot.key))) },
+            name,
+            JSON.parse(drawn.get(frame) ?? "")[0],
+            format,
+          );
   }
   showWords(frame, plot);
   await null; // every frame gets its words before any is measured, which saves laying the page out for each

@@ -89,7 +89,7 @@ class Replay:
         self.replicas = self._trace.replicas[: _LANES // max(1, self.drawn_workers)]
         stages = enabled(scenario)
         boxes = (len(self.replicas) * max(1, self.drawn_workers) + bool(run.validation)) * (len(stages) + 5)
-        noun = "shard" if framework_of(scenario).reads_shards else "file"
+        noun = framework_of(scenario).file_word
         rows = max(4, min(_ROWS_IN_A_BOX, _ROWS_IN_ALL // boxes))
         self.stage = Stage(run.storage, meter, stages, noun, self.drawn_workers, rows)
 

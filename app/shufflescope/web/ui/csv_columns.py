@@ -52,7 +52,7 @@ def csv_columns(job: JobRequest) -> CsvColumns:
     return CsvColumns(
         epochs=epochs,
         class_cells=[_cell(name) for name in (classes and classes.names) or ()],
-        file_column="shard" if framework_of(diagnosis.scenario).reads_shards else "file",
+        file_column=framework_of(diagnosis.scenario).file_word,
     )
 
 

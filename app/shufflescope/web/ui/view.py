@@ -96,7 +96,9 @@ def view(job: JobRequest) -> ViewAnswer:
     }
     if request.tab in (None, "displacement"):
         columns = columns_for(run, epochs, request.size[0], colouring)
-        plots["displacement"] = displacement.displacement(measures, picture, request.window("displacement"), columns, file_word)
+        plots["displacement"] = displacement.displacement(
+            measures, picture, request.window("displacement"), columns, file_word
+        )
     if request.tab == "seen":
         plots["seen"] = times_seen(measures)
     if request.tab == "classes":
