@@ -1,9 +1,11 @@
+import json
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.page import batches_shown, drag, in_address, middle, press, settle, traces
-from tests.support.scenarios import batch, epochs, op, shuffle, tf, torch
+from tests.support.page import PHONE, batches_shown, drag, in_address, middle, press, settle, swipe, traces
+from tests.support.scenarios import OPENING, OPENING_EPOCHS, batch, epochs, op, shuffle, tf, torch
 
 
 def test_dragging_a_box_zooms_to_full_detail(visit):
@@ -68,3 +70,30 @@ def test_a_box_on_the_stretched_axis_zooms_to_the_displacements_in_it(visit):
     low, high = in_address(page, "zoom")["displacement"]["y"]
     assert abs(low) < 2
     assert 60 < high < 160
+
+
+@pytest.mark.sample(1)
+@pytest.mark.parametrize("zoom", ['{"batches":{"x":[1]}}', '{"batches":7}', '{"displacement":{"y":[0,1e99]}}'])
+def test_a_damaged_zoom_in_a_link_is_left_out(visit, zoom):
+    assert batches_shown(visit(OPENING, f"&zoom={zoom}")) == OPENING_EPOCHS
+
+
+@pytest.mark.sample(1)
+@pytest.mark.parametrize("places", [9, 12, 14])
+def test_the_ids_of_a_million_rows_stand_apart(visit, places):
+    zoom = json.dumps({"batches": {"x": [0.5, places + 0.5], "y": [3900.5, 3905.5]}})
+    page = visit(tf(10**6, batch(256), epochs=1), f"&zoom={zoom}", plotly=True)
+    one, other = (page.locator("#batches .heatmap-label text").nth(index).bounding_box() for index in (0, 1))
+    assert other["x"] - one["x"] - one["width"] > one["width"] / 6  # a digit's width
+
+
+def test_a_finger_scrolls_over_the_heatmaps_and_zooms_once_they_fill_the_window(visit):
+    page = visit(tf(100_000, shuffle(1000), batch(100), epochs=1), **PHONE)
+    x, y = middle(page.locator("#batches .stage"))
+    swipe(page, (x, y + 40), (x + 20, y - 60))
+    page.wait_for_function("scrollY > 0")
+    assert "zoom" not in page.url
+    page.locator("#batches [data-fill]").tap()
+    settle(page)
+    swipe(page, (150, 300), (250, 400))
+    page.wait_for_url(lambda url: "zoom=" in url)

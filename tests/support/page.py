@@ -108,6 +108,25 @@ def drag(page, start, end, release=True):
         page.mouse.up()
 
 
+def swipe(page, start, end):
+    session = page.context.new_cdp_session(page)
+    for step in range(6):
+        x, y = (a + (b - a) * step / 5 for a, b in zip(start, end, strict=True))
+        touch = {"type": "touchMove" if step else "touchStart", "touchPoints": [{"x": x, "y": y}]}
+        session.send("Input.dispatchTouchEvent", touch)
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def data_area(page, plot):
+    """The height in pixels between the ends of its y axis."""
+    return page.locator(f"#{plot} .figure").evaluate(
+        """figure => {
+          const {height, margin} = figure.shown.layout;
+          return (height - margin.t - margin.b) * figure.getBoundingClientRect().height / height;
+        }"""
+    )
+
+
 def operators(page):
     return page.locator("#pipeline h2").all_text_contents()
 

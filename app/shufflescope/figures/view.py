@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, ValidationError, ValidatorFunctionWrapHandler, field_validator
 
 from ..core.fields import Json
 
@@ -100,6 +100,14 @@ class View(BaseModel):
     embed: Annotated[int | None, ViewField("number", lasts=True)] = None
     # Names of parts of the page, with commas between.
     hide: Annotated[str | None, ViewField("text", lasts=True, in_lessons=True)] = None
+
+    @field_validator("zoom", mode="wrap")
+    @classmethod
+    def _a_damaged_zoom_is_none(cls, zoom: object, validate: ValidatorFunctionWrapHandler) -> object:
+        try:
+            return validate(zoom)
+        except ValidationError:
+            return None
 
     def window(self, plot: str) -> ZoomWindow:
         return (self.zoom or {}).get(plot, ZoomWindow())
