@@ -69,6 +69,11 @@ export function setScenario(scenario, change = "done") {
   setState(step, { ...state.view, zoom: scenario === state.scenario ? state.view.zoom : undefined }, change);
 }
 
+/** Ends a drag or a run of key presses, if one goes on. */
+export function finishEdit() {
+  if (settled && settled.scenario !== state.scenario) setScenario(state.scenario);
+}
+
 /** @param {Path} path @param {unknown} value @param {Change} change */
 export function setValue(path, value, change = "done") {
   setScenario(withValue(state.scenario, path, value), change);

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.page import (
@@ -11,6 +12,7 @@ from tests.support.page import (
     pick,
     press,
     settle,
+    swipe,
     traces,
 )
 from tests.support.scenarios import OPENING_EPOCHS, batch, shuffle, tf
@@ -43,13 +45,9 @@ def test_dragging_repeat_above_shuffle(visit):
 
 def test_dragging_by_touch(visit):
     page = visit(**PHONE)
-    heading(page, "batch").evaluate("heading => heading.scrollIntoView({block: 'center'})")
-    (x, start), (_, end) = middle(heading(page, "repeat")), middle(heading(page, "shuffle"))
-    session = page.context.new_cdp_session(page)
-    for kind, y in [("touchStart", start), *(("touchMove", start + (end - start) * i / 5) for i in range(1, 6))]:
-        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
-    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    expect(page.locator("#pipeline h2")).to_have_text(["repeat", "shuffle", "batch"])
+    heading(page, "batch").evaluate("heading => heading.scrollIntoView({block: 'start'})")
+    swipe(page, middle(heading(page, "repeat")), middle(heading(page, "batch")))
+    expect(page.locator("#pipeline h2")).to_have_text(["shuffle", "repeat", "batch"])
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
@@ -138,3 +136,32 @@ def test_the_focus_and_an_open_fold_survive_undo(visit):
     press(page, "Undo")
     expect(page.get_by_role("button", name="Undo")).to_be_disabled()
     expect(page.get_by_role("button", name="Undo")).to_be_focused()
+
+
+def test_after_a_batch_a_buffers_share_counts_the_rows_in_its_batches(visit):
+    page = visit(tf(100, batch(10), shuffle(5)))
+    expect(page.locator("#pipeline .aside").last).to_have_text("50% of the data")
+    press(page, "Move shuffle up")
+    expect(page.locator("#pipeline .aside").first).to_have_text("5% of the data")
+
+
+@pytest.mark.parametrize(("role", "key"), [("slider", "ArrowLeft"), ("spinbutton", "ArrowDown")])
+def test_presses_of_an_arrow_are_one_step_for_back_and_for_undo(visit, role, key):
+    page = visit()
+    for size in (12, 11, 10):
+        page.get_by_role(role, name="Buffer size").press(key)
+        page.wait_for_url(f"**buffer_size%22%3A{size}%2C*")
+    page.keyboard.press("Tab")
+    assert page.evaluate("history.length") == 2
+    press(page, "Undo")
+    assert batches_shown(page) == OPENING_EPOCHS
+
+
+def test_repeat_is_a_few_keys_away_and_so_are_its_buttons(visit):
+    page = visit()
+    for key in ["Tab", "Enter", *["Tab"] * 8]:
+        page.keyboard.press(key)
+    expect(page.get_by_role("button", name="Reorder repeat")).to_be_focused()
+    for key in ("ArrowLeft", "Enter"):
+        page.keyboard.press(key)
+    assert operators(page) == ["shuffle", "batch"]

@@ -30,6 +30,7 @@ class ControlSpec(BaseModel):
     unit: Literal["", "bytes", "seed"]
     more: bool
     choices: list[Any]
+    choice_labels: dict[str, str]
     required: bool
     default: Any
     needs: Needs
@@ -48,6 +49,8 @@ class OperatorSpec(CardSpec):
     before: list[str]  # a new one goes in before the first of these
     needs: Needs
     reads_files: bool
+    batches_by: str | None  # the field with its batch size, if it batches
+    unbatches: bool
 
 
 class FrameworkSpec(BaseModel):
@@ -103,7 +106,12 @@ def _framework(framework: Framework) -> FrameworkSpec:
 def _operator(model: type[Operator], framework: Framework) -> OperatorSpec:
     before = [name for name, other in framework.operators.items() if other.has(model.goes_before)]
     return OperatorSpec(
-        **dict(describe(model)), before=before, needs=model.needs, reads_files=model.has(Trait.READS_FILES)
+        **dict(describe(model)),
+        before=before,
+        needs=model.needs,
+        reads_files=model.has(Trait.READS_FILES),
+        batches_by=model.size_field if model.has(Trait.BATCHES) else None,
+        unbatches=model.has(Trait.UNBATCHES),
     )
 
 

@@ -51,7 +51,13 @@ function flagInput(_control, path, write) {
 /** @param {ControlSpec} control @param {Path} path @param {Write} write @returns {Inputs} */
 function choiceInput(control, path, write) {
   const id = path.join("-");
-  const options = control.choices.map((choice) => el("option", {}, PYTHON[String(choice)] ?? String(choice)));
+  const options = control.choices.map((choice) =>
+    el(
+      "option",
+      { value: PYTHON[String(choice)] ?? choice },
+      control.choice_labels[String(choice)] ?? PYTHON[String(choice)] ?? String(choice),
+    ),
+  );
   const select = el("select", { id, onchange: () => write(control.choices[select.selectedIndex]) }, ...options);
   const show = (/** @type {unknown} */ value) =>
     Object.assign(select, { selectedIndex: control.choices.indexOf(value) });
@@ -83,7 +89,8 @@ function numberInputs(control, path, write) {
         .slice(Number(path[1]))
         .some((op) => operatorsOf(state.scenario)[op.op].reads_files && op.enabled !== false);
       const part = !ofData && data.split?.train;
-      const rows = Number(ofFiles && !ofData ? data.files : part || data.size) || 1;
+      const all = Number(ofFiles && !ofData ? data.files : part || data.size) || 1;
+      const rows = path[0] === "pipeline" ? Math.ceil(all / rowsPerItem(Number(path[1]))) : all;
       const whole = ofFiles && !ofData ? "the files" : part ? "training" : "the data";
       const top = ofData ? Math.round(rows) : Math.max(2 * Math.round(rows), 20);
       const ofRows = control.slider === "rows";
@@ -92,6 +99,17 @@ function numberInputs(control, path, write) {
       share.textContent = ofRows && value > 0 ? `${value > rows ? "all" : percent(value / rows)} of ${whole}` : "";
     },
   };
+}
+
+/** After a batch, an operator counts batches. @param {number} index Of the operator. */
+function rowsPerItem(index) {
+  const sizes = [];
+  for (const each of state.scenario.pipeline.slice(0, index).filter(({ enabled }) => enabled !== false)) {
+    const { batches_by, unbatches } = operatorsOf(state.scenario)[each.op];
+    if (batches_by) sizes.push(Number(each[batches_by]) || 1);
+    if (unbatches) sizes.pop();
+  }
+  return sizes.reduce((product, size) => product * size, 1);
 }
 
 /** @param {number} share */

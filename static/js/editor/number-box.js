@@ -1,5 +1,6 @@
 // A box for a whole number or a size. It is a text input: a browser's number input drops letters, and edits on the wheel.
 import { el } from "../dom.js";
+import { finishEdit } from "../state.js";
 import { showTypingError } from "./errors.js";
 import { bytesText, parseBytes, parseWhole } from "./numbers.js";
 
@@ -62,8 +63,9 @@ export function numberBox(control, id, write) {
     const value = parseWhole(input.value || "0");
     if (bytes || !ARROWS[event.key] || value === null) return;
     event.preventDefault();
-    write(value + ARROWS[event.key]);
+    write(value + ARROWS[event.key], false);
   });
+  input.addEventListener("blur", finishEdit);
 
   /** @param {any} value */
   function show(value) {

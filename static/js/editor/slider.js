@@ -1,5 +1,6 @@
 // A native range input over whole numbers: linear for a short range or a share, logarithmic for a wide one.
 import { el, grouped } from "../dom.js";
+import { finishEdit } from "../state.js";
 
 const LINEAR_UP_TO = 100;
 const STOPS_PER_DECADE = 24;
@@ -26,13 +27,26 @@ export function slider(id, onMove, isShare) {
   const input = el("input", { id, type: "range", min: 1, step: 1 });
   let stops = [1];
   let moving = false;
-  for (const type of ["input", "change"]) {
-    input.addEventListener(type, () => {
-      moving = true; // the stops must not change under the thumb
-      onMove(stops[input.valueAsNumber - 1], type === "change");
-      moving = false;
-    });
+  let byKey = false;
+  /** @param {boolean} finished */
+  function move(finished) {
+    moving = true; // the stops must not change under the thumb
+    onMove(stops[input.valueAsNumber - 1], finished);
+    moving = false;
   }
+  // Each press of an arrow counts as a change, but all until the focus leaves are one drag, for Undo and for Back.
+  input.onkeydown = ({ key }) => {
+    byKey ||= /^(Arrow|Page|Home|End)/.test(key);
+  };
+  input.onpointerdown = () => {
+    byKey = false;
+  };
+  input.oninput = () => move(false);
+  input.onchange = () => byKey || move(true);
+  input.onblur = () => {
+    if (byKey) finishEdit();
+    byKey = false;
+  };
 
   /** @param {number} value @param {number} top @param {number[]} also Values that must be reachable. */
   function show(value, top, also) {
