@@ -25,3 +25,16 @@ export function replaceKeepingFocus(parent, children) {
   const controls = $$(FOCUSABLE, card ?? $("#editor"));
   (controls.find((each) => roleOf(each) === roleOf(focused)) ?? controls[0]).focus({ preventScroll: true });
 }
+
+/** Its buttons are one stop of the Tab key, and the arrows to the sides go through them.
+ * @param {HTMLElement} bar @param {string} name */
+export function makeToolbar(bar, name) {
+  const parts = $$(FOCUSABLE, bar);
+  for (const part of parts.slice(1)) part.tabIndex = -1;
+  bar.setAttribute("role", "toolbar");
+  bar.setAttribute("aria-label", name);
+  bar.onkeydown = ({ key, target }) => {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    if (step) parts.at((parts.indexOf(/** @type {HTMLElement} */ (target)) + step) % parts.length)?.focus();
+  };
+}

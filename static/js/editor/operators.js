@@ -5,6 +5,7 @@ import { choice } from "../shell/menus.js";
 import { setValue, state } from "../state.js";
 import { card } from "./card.js";
 import { bindControl } from "./controls.js";
+import { makeToolbar } from "./focus.js";
 import { withTrainingShare } from "./split.js";
 
 /** @param {number} index @param {string} selector */
@@ -59,7 +60,7 @@ function grip(name, index) {
     event.preventDefault();
     moveOperator(index, index + (event.key === "ArrowUp" ? -1 : 1));
   }
-  const label = `Reorder ${name}: drag, or press the arrow keys`;
+  const label = `Reorder ${name}: drag, or press up or down. Left and right reach its other buttons`;
   return iconButton("grip", label, () => {}, { className: "icon grip", onkeydown });
 }
 
@@ -86,6 +87,7 @@ export function operatorCard({ op }, index) {
   const bound = controls.filter(({ name }) => name !== "enabled").map((control) => bindControl(control, path));
   const { element, sync } = card({ title: op, path, help, tag: "li", before: [grip(op, index)], after }, bound);
   element.classList.add("operator");
+  makeToolbar($("header", element), op);
   element.append(el("p", { className: "held" }));
   return {
     element,
