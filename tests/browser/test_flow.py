@@ -118,3 +118,12 @@ def test_it_fits(visit, screen, scenario):
     picture, button = (page.locator(each).bounding_box() for each in ("#flow-picture", "#flow-play"))
     assert picture["y"] + picture["height"] - button["y"] < options["viewport"]["height"] - 100
     assert screen != "phone" or button["height"] >= 44
+
+
+def test_on_a_phone_the_first_screen_invites_to_play(visit):
+    page = visit(**PHONE)
+    invitation = page.locator(".lead .invite-play")
+    expect(invitation).to_be_in_viewport(ratio=1)
+    invitation.tap()
+    sentence(page).to_contain_text("The buffer takes in 13 rows")
+    expect(page.locator("#flow-play")).to_be_in_viewport(ratio=1)

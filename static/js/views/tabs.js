@@ -59,7 +59,7 @@ function show() {
     choice.setAttribute("aria-pressed", String(choice === current));
     $(`#panel-${choice.dataset.pane}`).hidden = choice.dataset.pane !== pane;
   }
-  $("#invite-play").hidden = pane !== FIRST || !isOffered("flow");
+  for (const invitation of $$(".invite-play")) invitation.hidden = pane !== FIRST || !isOffered("flow");
 }
 
 /** @param {string} drawn */

@@ -29,7 +29,7 @@ export function setUpFlow() {
       moveTo({ ...place, [box.name]: Math.max(0, typed || 0) });
     };
   }
-  $("#invite-play").onclick = playFlow;
+  for (const invitation of $$(".invite-play")) invitation.onclick = playFlow;
   subscribe(() => {
     if (openTab() === "flow") return;
     playsOnceLoaded = false;
@@ -44,6 +44,7 @@ export function playFlow() {
   if (openTab() === "flow") update();
   else setView({ tab: "flow" });
   $("#flow-play").focus({ preventScroll: true });
+  $("#lower").scrollIntoView({ block: "nearest" });
 }
 
 /** To call whenever the other plots are drawn. @param {Scenario} scenario @param {string} colour */
