@@ -32,7 +32,7 @@ def says(page, question, word):
 
 def load_labels(page):
     with page.expect_file_chooser() as chooser:
-        page.get_by_role("button", name="Load labels").click()
+        page.locator("#findings").get_by_role("button", name="Load labels").click()
     chooser.value.set_files(SORTED_LABELS)
     expect(page.locator("#labels-classes")).to_contain_text("cat")
     press(page, "Done")

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.page import batches_shown, choose_file, operators, press, settle, traces
+from tests.support.page import batches_shown, choose_file, operators, press, settle, text_file, traces
 from tests.support.recordings import REAL, TORCHRUN_SCENARIO
 from tests.support.server import COMMAND, connect, wait_until_up
 
@@ -31,7 +31,7 @@ def test_a_chosen_recording_is_shown_with_its_line_and_advice(visit):
     assert [[line[:10] for line in epoch] for epoch in batches_shown(page)] == fed
     choose_file(page, REAL / "torchrun.recording")
     expect(page.locator("#findings .problem")).to_contain_text(re.compile(r"by_hand.py:\d+: .*set_epoch"))
-    choose_file(page, REAL / "torchrun.json")
+    choose_file(page, text_file("other.recording", "not one"))
     expect(page.get_by_text("This is not a recording")).to_be_visible()
     expect(page.locator("#subject h2")).to_contain_text("torchrun.recording")
 

@@ -23,12 +23,12 @@ export function withLabels(scenario, { size, labels }) {
 export async function giveLabels(data) {
   const [script, run] = [scriptOf(state), runOf(state)];
   if (script) {
+    // A size that is given overrules the script's own, so that is asked for first.
+    const { scenario, needs_size } = (await readAgain(script, { size: null, labels: null })).answer;
+    if (scenario && !needs_size && scenario.data.size !== data.size)
+      throw refusal(`They are for ${grouped(data.size)} rows, and the script reads ${grouped(scenario.data.size)}.`);
     const reading = await readAgain(script, { ...data, stored: null });
-    const own = reading.answer.scenario?.data;
-    if (own?.size !== data.size || !own?.labels)
-      throw refusal(
-        `They are for ${grouped(data.size)} rows, and the script reads ${own ? grouped(own.size) : "other"} rows.`,
-      );
+    if (!reading.answer.scenario?.data.labels) throw refusal("The script's rows cannot be matched to them.");
     await replaceScript(script, reading);
   } else if (run) {
     const source = { ...run, stored: "labels", labelled: run.beside ? undefined : data };
