@@ -19,7 +19,7 @@ class Step(Model):
     claims: list[Text] = Field(default_factory=list)
 
 
-class Look(BaseModel):
+class StepLook(BaseModel):
     """A pane to open, or else a button to press."""
 
     pane: str | None = None
@@ -28,7 +28,7 @@ class Look(BaseModel):
 
 class ListedStep(BaseModel):
     text: str
-    looks: list[Look]  # what its own button does; it leaves all changes to the student
+    looks: list[StepLook]  # what its own button does; it leaves all changes to the student
 
 
 def listed(steps: Iterable[Step], texts: Iterable[str]) -> list[ListedStep]:
@@ -48,10 +48,10 @@ def _runs_on(before: str, text: str) -> bool:
     return before.endswith((",", ";", ":")) or (text[:1].islower() and not is_ended)
 
 
-def _look(action: str) -> Look | None:
+def _look(action: str) -> StepLook | None:
     match action.split():
         case ["open", pane]:
-            return Look(pane=FORMER_PANES.get(pane, pane))
+            return StepLook(pane=FORMER_PANES.get(pane, pane))
         case ["press", *words]:
-            return Look(button=" ".join(words))
+            return StepLook(button=" ".join(words))
     return None

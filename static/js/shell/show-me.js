@@ -35,7 +35,7 @@ function followPane() {
     addEventListener(type, stop, { capture: true, signal: following.signal });
 }
 
-/** @param {Look[]} looks */
+/** @param {StepLook[]} looks */
 export async function showMe(looks) {
   for (const { pane, button } of looks) {
     if (pane) setView({ tab: pane });
