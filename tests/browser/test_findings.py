@@ -1,8 +1,10 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.page import LAPTOP, PHONE, batches_shown, enter, middle, operators, press, settle, switch_to, traces
-from tests.support.scenarios import OPENING_EPOCHS, batch, engineers_case, shuffle, sorted_classes, tf, torch
+from tests.support.page import LAPTOP, PHONE, batches_shown, enter, operators, press, switch_to
+from tests.support.scenarios import OPENING_EPOCHS, batch, shuffle, sorted_classes, tf, torch
 
 HEAVY = tf(sorted_classes(2000, 40, row_bytes=1000), shuffle(50), batch(20), memory_budget=10**5)
 
@@ -101,3 +103,13 @@ def test_beside_the_chips_two_problems_leave_the_sentence_more_room_than_its_but
     page.get_by_label("Call set_epoch").uncheck()
     button = page.get_by_role("button", name="Fix both").bounding_box()
     assert page.locator("#findings .problem > p").first.bounding_box()["width"] > 1.3 * button["width"]
+
+
+def test_a_finding_is_whole_while_a_number_is_typed_and_lists_its_ids(visit):
+    page = visit(tf(48, shuffle(48, None), batch(4)), **PHONE)
+    page.get_by_label("Batch size as a number").fill("47")
+    expect(page.locator("#findings .problem").first).to_contain_text("a single row")
+    strip, last = (page.locator(part).last.bounding_box() for part in ("#findings", "#findings li:visible"))
+    assert last["y"] + last["height"] <= strip["y"] + strip["height"]
+    page.locator("[data-code=short-batch] .ask").click()
+    expect(page.locator("[data-code=short-batch] .ids")).to_contain_text(re.compile(r"\d rows? .*: \d"))

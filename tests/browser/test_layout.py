@@ -3,7 +3,20 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.page import LAPTOP, PHONE, PROJECTOR, each_of, enter, ids_written, middle, press, settle, switch_to
+from tests.browser.test_questions import SEVEN
+from tests.support.page import (
+    LAPTOP,
+    PHONE,
+    PROJECTOR,
+    data_area,
+    each_of,
+    enter,
+    ids_written,
+    middle,
+    press,
+    settle,
+    switch_to,
+)
 from tests.support.scenarios import (
     OPENING,
     batch,
@@ -53,16 +66,48 @@ def unfold_all(page):
         unfold.dispatch_event("click")
 
 
-def test_the_heatmaps_are_largest_and_stay_in_view_under_every_tab(visit):
+def test_the_heatmaps_stay_in_view_under_every_tab(visit):
     page = visit()
     heatmaps = page.locator("#batches .stage").bounding_box()
-    assert heatmaps["height"] > max(250, page.locator("#displacement .stage").bounding_box()["height"])
     for tab in each_of(page.get_by_role("tab")):
         tab.click()
         settle(page)
         for part in (page.locator("#batches"), page.get_by_role("tabpanel"), page.get_by_role("slider").nth(1)):
             expect(part).to_be_in_viewport(ratio=0.99)
         assert page.locator("#batches .stage").bounding_box() == heatmaps
+
+
+@pytest.mark.sample(3)
+@pytest.mark.parametrize(("screen", "view", "least"), [(LAPTOP, "", 200), (PROJECTOR, "&present=1", 160)])
+@pytest.mark.parametrize(
+    "scenario", [OPENING, WORKERS, SPLIT, SEVEN, engineers_case(1, 1000), tf(14, shuffle(5, None), batch(4))]
+)
+def test_both_plots_are_large_whole_and_in_view(visit, scenario, screen, view, least):
+    page = visit(scenario, view, **screen)
+    for plot in ("batches", "displacement"):
+        assert data_area(page, plot) >= least, plot
+        expect(page.locator(f"#{plot}")).to_be_in_viewport(ratio=0.99)
+
+
+@pytest.mark.sample(1)
+@pytest.mark.parametrize("plot", ["batches", "displacement", "seen"])
+def test_a_plot_fills_the_window_until_escape(visit, plot):
+    page = visit(OPENING, f"&tab={plot}")
+    page.locator(f"#{plot} [data-fill]").click()
+    page.wait_for_function(f"() => document.querySelector('#{plot} .figure').shown.layout.height > 650")
+    assert page.locator(f"#{plot} .stage").evaluate(UNCOVERED)
+    page.keyboard.press("Escape")
+    press(page, "Remove repeat")
+    assert data_area(page, plot) < 300
+
+
+def test_on_a_phone_the_finding_and_undo_stay_in_view_at_the_cards(visit):
+    page = visit(**PHONE)
+    page.get_by_role("button", name="Move repeat up").tap()
+    expect(page.locator("#dock-finding")).to_have_text("No problems found.")
+    expect(page.locator("#dock")).to_be_in_viewport(ratio=1)
+    page.get_by_role("button", name="Undo the last edit").tap()
+    expect(page.locator("#dock-finding")).to_contain_text("3 of 12 batches")
 
 
 def test_a_closed_tab_is_not_computed(visit):
@@ -113,7 +158,7 @@ def test_small_examples_show_their_ids_on_a_phone(visit, scenario):
 
 @pytest.mark.sample(1)
 @pytest.mark.parametrize(
-    ("scenario", "view"), [(LONG, "&tab=steps"), (WORKERS, ""), (SPLIT, ""), (None, "lessons/set-epoch#guess=1")]
+    ("scenario", "view"), [(LONG, "&tab=flow"), (WORKERS, ""), (SPLIT, ""), (None, "lessons/set-epoch#guess=1")]
 )
 def test_touch_targets_are_44_pixels(visit, scenario, view):
     page = visit(scenario, view, **PHONE)

@@ -32,6 +32,22 @@ function unfold(open) {
   if (!open) for (const item of $$("#findings .explained")) explain(item, false);
 }
 
+/** The plots need the height, so the strip holds the gravest finding and what notes fit. A button counts the rest. */
+function fitStrip() {
+  const [first, ...rest] = $$("#findings li");
+  if (!first) return;
+  const room = first.matches(".clear") ? 2 : Number(!state.view.present);
+  const inStrip = [...rest.filter((each) => each.matches(".note")).slice(0, room), ...$$("#findings li.stored")];
+  const further = rest.filter((each) => !inStrip.includes(each));
+  for (const each of rest) each.classList.toggle("further", further.includes(each));
+  const nouns = new Set(further.map((each) => (each.matches(".problem") ? "problem" : "note")));
+  const more = $("#more-findings");
+  more.hidden = !further.length;
+  more.dataset.short = `${further.length} more`;
+  more.dataset.label = `${further.length} more ${nouns.size === 1 ? [...nouns][0] : "finding"}${further[1] ? "s" : ""}`;
+  unfold(!more.hidden && $("#findings").classList.contains("open"));
+}
+
 /** @param {HTMLElement} item @param {boolean} open */
 function explain(item, open) {
   item.classList.toggle("explained", open);
@@ -40,10 +56,13 @@ function explain(item, open) {
 
 export function setUpFindings() {
   $("#more-findings").onclick = () => unfold(!$("#findings").classList.contains("open"));
+  let wasPresenting = false;
   subscribe((change) => {
+    if (wasPresenting !== !!state.view.present) fitStrip();
+    wasPresenting = !!state.view.present;
     if (change !== "view") {
       live = change === "live";
-      holdHeight(live && !$$("#editor [data-typed]").length);
+      holdHeight(live && !$$("#editor [type=text]:focus, #editor :focus-visible").length);
     }
     if (!same(subject(), examined)) dropFixes();
   });
@@ -90,14 +109,11 @@ export function showFindings(answer, about) {
   if (doubt && !code) items.unshift(fromCodeNotFollowed(doubt));
   else if (!problems) headWithoutProblems(items, answers);
   const more = $("#more-findings");
-  more.hidden = problems < 2;
-  more.dataset.label = `${problems - 1} more problem${problems > 2 ? "s" : ""}`;
-  more.dataset.short = `${problems - 1} more`;
   keepingControlsPut(() => {
     ($$(".fix", items[0])[0] ?? $("p", items[0])).after(more);
     $("#findings ul").replaceChildren(...items);
     showQuestions(answers);
-    unfold(problems > 1 && $("#findings").classList.contains("open"));
+    fitStrip();
   });
   if (!same(about, subject())) return; // a newer answer is on its way
   examined = about;
