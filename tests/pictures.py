@@ -42,10 +42,23 @@ class Film:
         images[0].save(path, save_all=True, append_images=images[1:], duration=durations, loop=0, optimize=True)
 
 
+def flow(film):
+    page = film.page
+    film.glide(middle(page.locator("#invite-play")), 4)
+    page.get_by_role("tab", name="Flow").click()
+    page.wait_for_selector("#panel-flow[data-state=ready]")
+    for frame in range(1, 11):
+        page.locator("#flow-scrubber").fill(str(frame))
+        page.wait_for_function("() => document.getAnimations().every((each) => each.playState !== 'running')")
+        film.shoot(650)
+    page.get_by_role("tab", name="Movement").click()
+
+
 def tour(page):
     film, fix = Film(page), page.locator("#findings .primary").first
     fix.wait_for()
     film.shoot(1800)
+    flow(film)
     film.drag(*(middle(page.locator("#pipeline h2", has_text=name)) for name in ("repeat", "shuffle")))
     fix.wait_for()
     film.shoot(2400)
