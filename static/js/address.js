@@ -5,6 +5,7 @@ import { migrated } from "./migrate.js";
 import { isEditable, isObject, same } from "./scenario.js";
 import { showNotice } from "./shell/notice.js";
 import { setState, state, subscribe } from "./state.js";
+import { hasPipeline } from "./subject/kinds.js";
 import { fromStored, toStored } from "./subject/stored.js";
 
 export const LONGEST_LINK = 32_000; // characters; mail and chat programs cut longer ones
@@ -95,7 +96,7 @@ async function readAddress() {
     const fields = migrated({ ...(isSetUp ? opening.view : {}), ...viewOf(given) });
     const { step, view } = fromStored({ ...scenario, pipeline: scenario.pipeline ?? [] }, fields);
     scriptInHistory = history.state?.script ?? null;
-    setState({ ...step, source: scriptInHistory ?? step.source }, view, "address");
+    setState({ ...step, source: scriptInHistory ?? step.source, ...history.state?.aside }, view, "address");
   } catch (error) {
     setState({ scenario: state.scenario, source: state.source, other: state.other }, {}, "address");
     const why = error instanceof Refused ? error.message : "It may have been cut short when it was copied.";
@@ -118,8 +119,10 @@ function writeAddress(live) {
   if (held) return;
   writtenAt = performance.now();
   scriptInHistory = script;
-  if (hash.length > LONGEST_LINK) history[write]({ fragment: hash, script }, "", "#too-large-for-a-link");
-  else history[write]({ script }, "", hash);
+  // Nor does the link to a real run hold the pipelines that wait behind it.
+  const aside = hasPipeline(state) ? null : { scenario: state.scenario, other: state.other };
+  if (hash.length > LONGEST_LINK) history[write]({ fragment: hash, script, aside }, "", "#too-large-for-a-link");
+  else history[write]({ script, aside }, "", hash);
 }
 
 export function followAddress() {

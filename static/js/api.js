@@ -30,7 +30,7 @@ export function reason(error) {
 /**
  * @template {keyof Answers} R
  * @param {R} route
- * @param {unknown} body JSON, or a file to send as it is.
+ * @param {unknown} body JSON, or a file or text to send as it is.
  * @param {{signal?: AbortSignal, query?: Record<string, string>}} options
  * @returns {Promise<Answers[R]>}
  */
@@ -66,7 +66,7 @@ function fetchInTime(address, body, signal) {
   return fetch(config.root + address, {
     method: "POST",
     headers: { "Content-Type": "application/json" },
-    body: body instanceof Blob ? body : JSON.stringify(body),
+    body: body instanceof Blob || typeof body === "string" ? body : JSON.stringify(body),
     signal: request.signal,
   }).finally(() => clearTimeout(timer));
 }

@@ -1,5 +1,6 @@
 // From the state to the server, and from its answer to the views.
 import { newestOnly, post, Refused, trouble } from "./api.js";
+import { isPending } from "./busy.js";
 import { opening } from "./config.js";
 import { $, $$ } from "./dom.js";
 import { hasTypingError, showErrors } from "./editor/errors.js";
@@ -7,6 +8,7 @@ import { notDrawn } from "./figure/plotly.js";
 import { hideNotice, showNotice } from "./shell/notice.js";
 import { canUndo, openSubject, subject, subscribe, undo, viewThat } from "./state.js";
 import { requestAbout } from "./subject/request.js";
+import { showRun } from "./subject/run-panel.js";
 import { clearCompare } from "./views/compare.js";
 import { withdrawVerdict } from "./views/findings.js";
 import { showViews } from "./views/index.js";
@@ -17,24 +19,27 @@ const RETRY_MS = 3000;
 const SLOW_MS = 900; // an answer that takes longer dims the plots
 let retry = 0;
 let changes = 0;
-let pending = 0;
+/** Measuring lays the page out, which a slider's request should not wait for. @type {number[] | null} */
+let size = null;
 /** The last good request and its answer. @type {{asked: string, answer: ViewAnswer} | undefined} */
 let shown;
 
 const update = newestOnly(async () => {
   clearTimeout(retry);
-  const [about, view] = [subject(), { ...viewThat("drawn"), tab: openTab(), size: sizeOfPlots() }];
+  size ??= sizeOfPlots();
+  const [about, view] = [subject(), { ...viewThat("drawn"), tab: openTab(), size }];
   const seen = changes;
   let outcome = "ready";
   const slow = setTimeout(() => document.body.classList.add("waiting"), SLOW_MS);
   try {
     const asked = JSON.stringify({ ...view, ...(await requestAbout(about)) });
-    if (shown?.asked !== asked) shown = { asked, answer: await post("ui/view", new Blob([asked])) };
+    if (shown?.asked !== asked) shown = { asked, answer: await post("ui/view", asked) };
     showErrors([]);
     hideNotice("server", "refused");
     await showViews(shown.answer, about).catch(notDrawn);
   } catch (error) {
     outcome = "refused";
+    showRun(null);
     clearCompare("The comparison returns once the pipeline can run.");
     withdrawVerdict(error instanceof Refused ? "It cannot run as it stands." : trouble(error));
     if (error instanceof Refused) refused(error);
@@ -42,7 +47,7 @@ const update = newestOnly(async () => {
   }
   clearTimeout(slow);
   document.body.classList.remove("waiting");
-  if (changes === seen && !pending) {
+  if (changes === seen && !isPending()) {
     document.body.dataset.state = outcome;
     document.body.classList.remove("outdated");
     markBusy(false);
@@ -56,19 +61,11 @@ function sizeOfPlots() {
   return own[0] && !$$("#displacement.filled").length ? own : figureSize($("#displacement"));
 }
 
-export function refresh() {
+function refresh() {
   changes++;
   markBusy(true);
   if (document.body.dataset.state !== "refused") document.body.dataset.state = "busy";
   update();
-}
-
-/** The page counts as busy until a change that needs the server has been made. @param {Promise<void>} change */
-export async function whileBusy(change) {
-  pending++;
-  refresh();
-  await change.finally(() => pending--);
-  refresh();
 }
 
 /** @param {Refused} refusal */
@@ -95,8 +92,13 @@ export function followState() {
   subscribe((change) => {
     // An edit's answer comes too soon to dim the last one for. Another subject's must never pass for this one's.
     if (shown && (change === "opened" || change === "address")) document.body.classList.add("outdated");
+    if (change !== "live") size = null;
     refresh();
   });
-  const observer = new ResizeObserver(() => document.body.dataset.state && refresh());
+  for (const event of ["pending", "themed"]) addEventListener(event, refresh);
+  const observer = new ResizeObserver(() => {
+    size = null;
+    if (document.body.dataset.state) refresh();
+  });
   for (const stage of $$(".stage")) observer.observe(stage);
 }

@@ -55,7 +55,8 @@ export function setState(step, view, change) {
 /** Only a pipeline of the user's own is kept. One from a script would come back without its verdict.
  * @param {Scenario} next */
 function othersAfter(next) {
-  const isKept = !state.source && frameworkName(state.scenario) !== frameworkName(next);
+  const isKept =
+    state.source?.kind !== "script" && !state.source?.doubt && frameworkName(state.scenario) !== frameworkName(next);
   return [
     ...state.other.filter((each) => frameworkName(each) !== frameworkName(next)),
     ...(isKept ? [state.scenario] : []),
@@ -107,7 +108,7 @@ function travel(from, to) {
   const step = from.pop();
   if (step && settled) to.push(settled);
   settled = step ?? settled;
-  const change = settled?.source?.kind === state.source?.kind ? "done" : "opened";
+  const change = settled?.source === state.source ? "done" : "opened";
   if (settled) setState(settled, { ...state.view, zoom: undefined }, change);
 }
 

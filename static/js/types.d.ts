@@ -39,6 +39,8 @@ interface RunSource {
   log: string;
   /** It is held against the scenario, which then has its labels too. */
   beside: boolean;
+  /** That of the cards, which come back when the run is closed. */
+  doubt?: string;
   /** What is known of its rows: that they are mixed, or their labels. */
   stored?: string;
   labelled?: Json;

@@ -117,3 +117,44 @@ def test_the_qr_code_of_another_link_goes_at_once(visit):
     page.route("**/ui/qr", lambda route: None)
     page.get_by_label("In large type").check()
     expect(page.locator("#qr path[d]")).to_have_count(0)
+
+
+def test_a_scripts_doubt_outlasts_a_log_and_keeps_its_cards_out_of_compare(visit):
+    page = visit()
+    paste(page, OWN_SAMPLER)
+    drop(page, "run.log", "[3, 1]\n[0, 2]\n")
+    press(page, "Close the log")
+    expect(page.locator("#findings")).to_contain_text("This came from code")
+    page.get_by_role("tab", name="Compare").click()
+    expect(page.locator("#compare-status")).to_contain_text("would mislead")
+    expect(page.locator("#pin")).to_be_disabled()
+
+
+def test_a_new_theme_brings_no_withdrawn_verdict_back(visit):
+    page = visit(tf(8, shuffle(8), batch(4)))
+    page.get_by_label("Batch size as a number").fill("0")
+    settle(page, "refused")
+    page.locator("#theme").click()
+    settle(page, "refused")
+    expect(page.locator("#findings")).to_contain_text("Not checked")
+
+
+def test_labels_do_not_overrule_the_size_of_an_edited_script(visit):
+    page = visit()
+    paste(page, OF_24_ROWS)
+    give_labels(page, 24)
+    press(page, "Edit")
+    expect(page.locator("#paste-found")).to_contain_text("with your labels")
+    page.locator("#pasted").fill(OF_24_ROWS.replace("24", "50"))
+    expect(page.locator("#paste-found")).to_contain_text("no longer fit")
+    press(page, "Show it")
+    assert in_address(page)["data"] == {"size": 50}
+
+
+def test_a_pipeline_waits_behind_a_log_through_a_reload(visit):
+    page = visit(LEAK)
+    drop(page, "run.log", "[3, 1]\n[0, 2]\n")
+    expect(page.locator("#run-panel")).to_be_visible()
+    page.reload()
+    press(page, "Close the log")
+    assert in_address(page)["pipeline"] == LEAK["pipeline"]

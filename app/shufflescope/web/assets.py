@@ -3,6 +3,8 @@
 import gzip
 import hashlib
 import mimetypes
+import posixpath
+import re
 from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
@@ -32,8 +34,15 @@ def version() -> str:
     return hashlib.sha256(b"".join(_files().values())).hexdigest()[:12]
 
 
-def names(suffix: str) -> list[str]:
-    return [name for name in _files() if name.endswith(suffix) and name != PLOTLY]
+@cache
+def loaded_with(module: str) -> list[str]:
+    """A script and all that it imports at once, for the browser to fetch side by side."""
+    found = [module]
+    for name in found:
+        paths = re.findall(r'^(?:import .*|\}) from "(.+)";$', _files()[name].decode(), re.MULTILINE)
+        imported = (posixpath.normpath(posixpath.join(posixpath.dirname(name), path)) for path in paths)
+        found += [each for each in imported if each not in found]
+    return found
 
 
 @cache

@@ -55,17 +55,33 @@ function paintBars(pen, layout, trace) {
   }
 }
 
-/** Thousands are stamped from one, which is several times as fast as filling each.
+/** Thousands are stamped into one image, which is several times as fast as a call of the canvas for each.
  * @param {Pen} pen @param {number[][]} points @param {number} radius @param {string} colour */
 function paintDots(pen, points, radius, colour) {
-  const [density, side] = [pen.getTransform().a, Math.ceil(2 * radius)];
-  const stamp = /** @type {Pen} */ (
-    Object.assign(scratch, { width: side * density, height: side * density }).getContext("2d")
-  );
-  stamp.arc(scratch.width / 2, scratch.width / 2, radius * density, 0, 2 * Math.PI);
-  stamp.fillStyle = colour;
-  stamp.fill();
-  for (const [x, y] of points) pen.drawImage(scratch, x - side / 2, y - side / 2, side, side);
+  const density = pen.getTransform().a;
+  const reach = radius * density + 0.5;
+  const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis] * density));
+  const [left, top] = [xs, ys].map((all) => Math.max(0, Math.floor(Math.min(...all) - reach)));
+  const width = Math.min(pen.canvas.width, Math.ceil(Math.max(...xs) + reach)) - left;
+  const height = Math.min(pen.canvas.height, Math.ceil(Math.max(...ys) + reach)) - top;
+  if (!(width > 0 && height > 0)) return;
+  const image = new ImageData(width, height);
+  for (const [index, x] of xs.entries()) stamp(image, x - left - 0.5, ys[index] - top - 0.5, reach);
+  const own = /** @type {Pen} */ (Object.assign(scratch, { width, height }).getContext("2d"));
+  own.putImageData(image, 0, 0);
+  Object.assign(own, { globalCompositeOperation: "source-in", fillStyle: colour }).fillRect(0, 0, width, height);
+  pen.drawImage(scratch, left / density, top / density, width / density, height / density);
+}
+
+/** Covers a disc, with a soft edge. @param {ImageData} image @param {number} x @param {number} y @param {number} reach */
+function stamp({ data, width, height }, x, y, reach) {
+  for (let row = Math.max(0, Math.ceil(y - reach)); row < Math.min(height, y + reach); row++) {
+    for (let column = Math.max(0, Math.ceil(x - reach)); column < Math.min(width, x + reach); column++) {
+      const cover = Math.min(1, reach - Math.sqrt((column - x) ** 2 + (row - y) ** 2));
+      const alpha = 4 * (row * width + column) + 3;
+      if (cover > 0) data[alpha] += (255 - data[alpha]) * cover;
+    }
+  }
 }
 
 /** @param {Pen} pen @param {number[][]} points @param {Json} marker */

@@ -24,7 +24,8 @@ export function setUpExport() {
     const script = scriptOf(state);
     if (script) download(script.answer.file.replace(/.*[\\/]/, ""), new Blob([script.text]));
   };
-  subscribe(() => {
+  subscribe((change) => {
+    if (change !== "view") /** @type {HTMLDialogElement} */ ($("#export-dialog")).close();
     $("#export-own").hidden = !scriptOf(state)?.applied.length;
     $("#export-script").hidden = !!runOf(state);
     $("#save").hidden = !hasPipeline(state);

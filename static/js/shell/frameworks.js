@@ -1,8 +1,8 @@
 // The framework switch. Each framework keeps its own pipeline; on a first visit, the server makes one like the current.
 import { post, reason } from "../api.js";
+import { whileBusy } from "../busy.js";
 import { config } from "../config.js";
 import { $, el } from "../dom.js";
-import { whileBusy } from "../refresh.js";
 import { frameworkName, isEditable, withLabelsOf } from "../scenario.js";
 import { openSubject, setScenario, state, subscribe } from "../state.js";
 import { hasPipeline, runOf } from "../subject/kinds.js";

@@ -2,8 +2,9 @@
 import { fragment } from "../address.js";
 import { config } from "../config.js";
 import { $, $$, button } from "../dom.js";
+import { migrated } from "../migrate.js";
 import { same } from "../scenario.js";
-import { setScenario, setView, state, subscribe } from "../state.js";
+import { openSubject, setScenario, setView, state, subscribe } from "../state.js";
 import { keepInLinks } from "./room-links.js";
 import { showMe } from "./show-me.js";
 
@@ -48,15 +49,16 @@ function setUpGuess(lesson) {
   });
 }
 
+/** A script or a run that was opened meanwhile gives way. @param {Scenario} scenario */
+const show = (scenario) => (state.source ? openSubject(scenario) : setScenario(scenario));
+
 /** @param {LessonPage} lesson */
 function setUpVariants(lesson) {
   const variants = [{ label: "The lesson's pipeline", scenario: lesson.scenario }, ...lesson.variants];
-  const switches = variants.map(({ label, scenario }) =>
-    button(label, () => setScenario(scenario), { className: "small" }),
-  );
+  const switches = variants.map(({ label, scenario }) => button(label, () => show(scenario), { className: "small" }));
   $("#variants").replaceChildren(...(lesson.variants.length ? switches : []));
   $("#restore").onclick = () => {
-    setScenario(lesson.scenario);
+    show(lesson.scenario);
     $("#lesson-title").focus({ preventScroll: true });
   };
   subscribe(() => {
@@ -74,10 +76,10 @@ const hiddenIn = (view) => view.hide?.split(",") ?? [];
 function setUpNext(lesson) {
   const link = $("#next-lesson");
   if (!link.dataset.view) return;
-  const [path, own] = [link.getAttribute("href"), JSON.parse(link.dataset.view)];
+  const [path, own] = [link.getAttribute("href"), migrated(JSON.parse(link.dataset.view))];
   subscribe(() => {
     const { present, embed } = state.view;
-    const chosen = hiddenIn(state.view).filter((part) => !hiddenIn(lesson.view).includes(part));
+    const chosen = hiddenIn(state.view).filter((part) => !hiddenIn(migrated(lesson.view)).includes(part));
     const hide = [...new Set([...hiddenIn(own), ...chosen])].join(",") || undefined;
     const isSetUp = present || embed || chosen.length;
     link.setAttribute("href", path + (isSetUp ? fragment(lesson.scenario, { ...own, present, embed, hide }) : ""));

@@ -3,7 +3,7 @@ import { fragmentOfSubject, LONGEST_LINK } from "../address.js";
 import { post, reason } from "../api.js";
 import { config } from "../config.js";
 import { $, $$, openDialog } from "../dom.js";
-import { state, viewThat } from "../state.js";
+import { state, subscribe, viewThat } from "../state.js";
 import { copyOnClick, saveScenario } from "./files.js";
 
 const LOCAL =
@@ -55,6 +55,7 @@ export function setUpShare() {
   copyOnClick($("#copy-link"), $("#link"));
   $("#share-file").onclick = saveScenario;
   $("#share-dialog").onchange = show;
+  subscribe((change) => change === "view" || /** @type {HTMLDialogElement} */ ($("#share-dialog")).close());
   $("#share").onclick = () => {
     for (const box of boxes("#share-hide")) box.checked = !!state.view.hide?.split(",").includes(box.name);
     openDialog("share");

@@ -22,8 +22,10 @@ function sentence() {
 /** The cards of a script stay, and so does what they lack of it. */
 function close() {
   const { scenario, source } = state;
-  if (source?.kind !== "script") openSubject(scenario);
-  else setSource(source.doubt ? { kind: "doubt", doubt: source.doubt } : null);
+  /** @type {Source} */
+  const left = source?.doubt ? { kind: "doubt", doubt: source.doubt } : null;
+  if (source?.kind === "script") setSource(left);
+  else openSubject(scenario, left);
 }
 
 function show() {

@@ -11,7 +11,7 @@ export function scriptOf({ source, scenario }) {
 }
 
 /** What the scenario lacks of the code that it came from. @param {Subject} subject */
-export const doubtOf = ({ source }) => (source && "doubt" in source ? source.doubt : undefined);
+export const doubtOf = (subject) => (runOf(subject) ? undefined : subject.source?.doubt);
 
 /** Whether the scenario is part of it. A real run has none, unless it is held against one. @param {Subject} subject */
 export const hasPipeline = (subject) => runOf(subject)?.beside ?? true;

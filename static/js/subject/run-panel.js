@@ -50,7 +50,7 @@ export function setUpRunPanel() {
   subscribe((change) => {
     const run = runOf(state);
     $("#run-panel").hidden = !run;
-    if (change === "opened") showRun(null);
+    if (change === "opened" || change === "address") showRun(null);
     if (run) offer(run);
   });
 }

@@ -1,6 +1,6 @@
 // A script as the subject. Whatever changes it has the server read it again, so its verdict is always that of its text.
 import { post, reason } from "../api.js";
-import { whileBusy } from "../refresh.js";
+import { whileBusy } from "../busy.js";
 import { same } from "../scenario.js";
 import { showNotice } from "../shell/notice.js";
 import { openSubject, setScenario, setSource, state } from "../state.js";
@@ -22,10 +22,10 @@ async function sourceOf(reading, applied = []) {
   return { ...reading, kind: "script", applied, doubt: await doubtAbout(reading.answer) };
 }
 
-/** @param {Reading} reading */
-export function openScript(reading) {
+/** @param {Reading} reading @param {string[]} [applied] The diffs that the user's own file still lacks. */
+export function openScript(reading, applied) {
   const { scenario } = reading.answer;
-  return scenario && whileBusy(sourceOf(reading).then((source) => openSubject(scenario, source)));
+  return scenario && whileBusy(sourceOf(reading, applied).then((source) => openSubject(scenario, source)));
 }
 
 /** @param {ScriptSource} script @param {Json} known @param {string} text @returns {Promise<Reading>} */
@@ -44,7 +44,7 @@ export async function replaceScript(script, reading, applied = script.applied) {
 export const changeScript = (change) => whileBusy(change.catch((error) => showNotice("file", reason(error))));
 
 /** Whether its text alone gives this verdict, with no modules or flags from the disk. @param {ScriptSource} script */
-async function standsAlone(script) {
+export async function standsAlone(script) {
   return !!script.asked || same((await readAgain(script)).answer.questions, script.answer.questions);
 }
 
@@ -52,6 +52,8 @@ async function standsAlone(script) {
  * @param {ScriptSource} script @param {CodeFix} fix */
 export async function applyFix(script, { files, diff, diff_of_cells, scenario }) {
   const [names, { file }] = [Object.keys(files), script.answer];
-  if (!diff || names.length !== 1 || names[0] !== file || !(await standsAlone(script))) return setScenario(scenario);
+  const isOfItsText = diff && names.length === 1 && names[0] === file && (await standsAlone(script));
+  if (state.source !== script) return;
+  if (!isOfItsText) return setScenario(scenario);
   await replaceScript(script, await readAgain(script, {}, files[file]), [...script.applied, diff_of_cells ?? diff]);
 }

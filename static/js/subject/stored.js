@@ -1,6 +1,6 @@
 // A subject as links and files store it: a scenario, and the rest among the fields of the view.
 import { frameworkName, SHARED_FIELDS, same } from "../scenario.js";
-import { doubtOf, hasPipeline, recordingName, runOf } from "./kinds.js";
+import { hasPipeline, recordingName, runOf } from "./kinds.js";
 
 /** @typedef {import("../state.js").Step} Step */
 
@@ -11,7 +11,12 @@ const fieldsOf = (scenario, shared) =>
 /** @param {Step} step @returns {{scenario: Scenario | undefined, fields: View}} */
 export function toStored(step) {
   const [run, { scenario }] = [runOf(step), step];
-  const fields = { log: run?.log, compare_log: run?.beside ? 1 : undefined, stored: run?.stored, doubt: doubtOf(step) };
+  const fields = {
+    log: run?.log,
+    compare_log: run?.beside ? 1 : undefined,
+    stored: run?.stored,
+    doubt: step.source?.doubt,
+  };
   if (!hasPipeline(step)) return { scenario: run?.labelled && { data: run.labelled, pipeline: [] }, fields };
   // The data may be large, so another framework's pipeline on the same data goes without it.
   const other = step.other.map((each) =>
@@ -29,7 +34,7 @@ export function fromStored(scenario, { other = [], log, compare_log, stored, dou
   let source = doubt ? { kind: "doubt", doubt } : null;
   if (log !== undefined) {
     const labelled = stored === "labels" && !compare_log ? scenario.data : undefined;
-    source = { kind: recordingName(log) ? "recording" : "log", log, beside: !!compare_log, stored, labelled };
+    source = { kind: recordingName(log) ? "recording" : "log", log, beside: !!compare_log, stored, labelled, doubt };
   }
   return { step: { scenario, source, other: kept }, view };
 }

@@ -1,7 +1,7 @@
 // Labels from a file or a folder: the server reads them, and the page shows how, with each choice open to change.
 import { post, reason } from "../api.js";
+import { whileBusy } from "../busy.js";
 import { $, $$, el, grouped, openDialog } from "../dom.js";
-import { whileBusy } from "../refresh.js";
 import { pickFile } from "../shell/files.js";
 import { giveLabels } from "../subject/labels.js";
 import { openLogFile } from "./paste.js";

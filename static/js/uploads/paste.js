@@ -19,7 +19,7 @@ const [size, flags, encoding, beside] = ["size", "flags", "encoding", "beside"].
 );
 const [kind, picker] = ["kind", "pick"].map((name) => /** @type {HTMLSelectElement} */ ($(`#paste-${name} select`)));
 /** What the box was filled from. A notebook's JSON is not for editing, and a log's bytes may need another encoding.
- * @type {{name?: string, notebook?: string, log?: Blob, known?: Json}} */
+ * @type {{name?: string, notebook?: string, log?: Blob, known?: Json, applied?: string[], pipeline?: string}} */
 let origin = {};
 let isKindChosen = false;
 let timer = 0;
@@ -56,16 +56,18 @@ function inShort(scenario) {
 const READERS = {
   async code(code) {
     const args = flags.value.trim() ? wordsOf(flags.value) : null;
-    const asked = {
-      file: origin.name,
-      size: parseWhole(size.value),
-      pipeline: picker.value || null,
-      args,
-      ...origin.known,
-    };
-    const answer = await post("api/v1/import", { code, ...asked });
+    const pipeline = picker.value || origin.pipeline || null;
+    const plain = { file: origin.name, size: parseWhole(size.value), pipeline, args };
+    const alone = await post("api/v1/import", { code, ...plain });
+    // Labels bring a size, which would overrule that of an edited script.
+    const fits = !origin.known?.labels || alone.needs_size || alone.scenario?.data.size === origin.known.size;
+    const known = fits ? origin.known : undefined;
+    const asked = { ...plain, ...known };
+    const answer = known ? await post("api/v1/import", { code, ...asked }) : alone;
     if (!answer.scenario) return { summary: "Too little was followed to show an order.", script: answer };
-    return { summary: inShort(answer.scenario), open: () => openScript({ text: code, asked, answer }), script: answer };
+    const kept = known?.labels ? ", with your labels" : known ? `, said to be ${known.stored}` : "";
+    const summary = inShort(answer.scenario) + (fits ? kept : ". Your labels no longer fit, and are left out.");
+    return { summary, open: () => openScript({ text: code, asked, answer }, origin.applied), script: answer };
   },
   async log(content) {
     const log = await readLog(origin.log ?? new Blob([content]), origin.log && encoding.value.trim());
@@ -79,7 +81,8 @@ const READERS = {
 };
 
 /** @param {string} log @param {boolean} isBeside */
-const openLog = (log, isBeside) => openSubject(state.scenario, { kind: "log", log, beside: isBeside });
+const openLog = (log, isBeside) =>
+  openSubject(state.scenario, { kind: "log", log, beside: isBeside, doubt: state.source?.doubt });
 
 /** @param {Preview | null} preview @param {string} error */
 function show(preview, error = "") {
@@ -167,8 +170,9 @@ function editSubject() {
     beside.checked = source.beside;
   }
   if (source?.kind !== "script") return;
-  const { size: rows, args, labels, stored } = source.asked ?? {};
-  fill(source.text, "code", { name: source.answer.file, known: labels ? { labels, size: rows } : { stored } });
+  const { size: rows, args, labels, stored, pipeline } = source.asked ?? {};
+  const known = labels ? { labels, size: rows } : stored ? { stored } : undefined;
+  fill(source.text, "code", { name: source.answer.file, known, pipeline, applied: source.applied });
   size.value = labels ? "" : String(rows ?? "");
   flags.value = args?.map((/** @type {string} */ word) => (/\s/.test(word) ? `"${word}"` : word)).join(" ") ?? "";
 }
@@ -183,7 +187,7 @@ export function setUpPaste() {
   $("#subject-edit").onclick = editSubject;
   text.onscroll = () => $("#pasted-lines").scrollTo(0, text.scrollTop);
   text.oninput = () => {
-    origin = origin.notebook ? {} : { ...origin, log: undefined };
+    origin = origin.notebook ? {} : { ...origin, log: undefined, pipeline: undefined };
     draft = text.value;
     picker.replaceChildren();
     numberLines();

@@ -17,7 +17,10 @@ function base64Of(file) {
 }
 
 /** @param {string} log @param {Scenario | null} [beside] */
-const show = (log, beside) => openSubject(beside ?? state.scenario, { kind: "recording", log, beside: !!beside });
+function show(log, beside) {
+  const doubt = beside ? undefined : state.source?.doubt;
+  openSubject(beside ?? state.scenario, { kind: "recording", log, beside: !!beside, doubt });
+}
 
 /** @param {File} file */
 export async function openRecording(file) {

@@ -3,6 +3,7 @@ import { post, reason } from "../api.js";
 import { $, $$, button, el } from "../dom.js";
 import { same, withLabelsOf } from "../scenario.js";
 import { setScenario, setView, state, subscribe } from "../state.js";
+import { doubtOf } from "../subject/kinds.js";
 import { clearPlot, drawPlot, figureSize } from "./plot.js";
 import { shareKey } from "./shared-key.js";
 import { table } from "./table.js";
@@ -10,6 +11,7 @@ import { openTab } from "./tabs.js";
 
 const INTRODUCTION =
   "Pin this pipeline, then change anything, and see both. Or lay out every order of shuffle, batch and repeat.";
+const NOT_ALL_OF_IT = "These cards do not show all of their script, so a comparison of them would mislead.";
 const KEEPS_UP_MS = 200; // as long as results take to dim
 
 /** @type {{asked: Json, answer: Comparison} | undefined} */
@@ -57,16 +59,18 @@ function dimIfOutdated() {
 /** That of the heatmaps, or of the plot that fills the window. */
 const sizeWanted = () => figureSize($$("#sides .filled")[0] ?? $("#sides .plot"));
 
-/** @param {Scenario} scenario */
-export async function showCompare(scenario) {
-  const { six, pinned, colour, picture } = state.view;
+/** @param {Subject} about */
+export async function showCompare(about) {
+  const [{ scenario }, { colour, picture }, doubt] = [about, state.view, doubtOf(about)];
+  const { six, pinned } = doubt ? { six: undefined, pinned: undefined } : state.view;
+  for (const each of $$("#pin, #six")) each.toggleAttribute("disabled", !!doubt);
   $("#six").setAttribute("aria-pressed", String(!!six));
   $("#unpin").hidden = !!six || !pinned;
   $("#pin").textContent = pinned && !six ? "Pin again" : "Pin this pipeline";
   // The sides keep their room after a failure. Giving it back would resize the plots, which asks again, without end.
   $("#sides").classList.toggle("wanted", !!(six || pinned));
   $("#sides").classList.toggle("six", !!six);
-  if (openTab() !== "compare" || !(six || pinned)) return clearCompare(INTRODUCTION);
+  if (openTab() !== "compare" || !(six || pinned)) return clearCompare(doubt ? NOT_ALL_OF_IT : INTRODUCTION);
   layOut(six ? 6 : 2, six ? 1 : 2);
   $("#under-sides").hidden = !six;
   dimIfOutdated();

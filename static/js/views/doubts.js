@@ -6,6 +6,9 @@ import { spotName } from "./verdict.js";
 
 export const NEEDS_DATA = "It depends on your data.";
 
+/** @param {string} doubt */
+const lacking = (doubt) => `This came from code, and does not show all of it: ${doubt}`;
+
 /**
  * @typedef {{reason: string, questions: string[], spot?: import("./verdict.js").Spot}} Doubt
  * @typedef {{questions: Answered[], findings: ShownFinding[], unchecked: Doubt[], code?: Imported}} Answers
@@ -20,7 +23,7 @@ export function answersOf({ questions, findings, unchecked }, code, doubt) {
   }
   if (doubt) {
     // The scenario lacks what was not followed, so its own answers would mislead.
-    const message = `This came from code, and does not show all of it: ${doubt}`;
+    const message = lacking(doubt);
     return {
       questions: questions.map((each) => ({ ...each, answer: "not-checked", message })),
       findings: [],
@@ -84,9 +87,8 @@ export const noVerdict = (why) => unknown(why, undefined, "Not checked.");
 
 /** For a link, or an edit, of a scenario that came from such code. @param {string} doubt */
 export function fromCodeNotFollowed(doubt) {
-  const words = `This came from code, and does not show all of it: ${doubt}`;
   return unknown(
-    words,
+    lacking(doubt),
     button("Judge it as it is here", () => setSource(null)),
   );
 }

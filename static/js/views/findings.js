@@ -1,22 +1,16 @@
-// The findings above the plots. Their fixes are fetched afterwards.
-import { post } from "../api.js";
-import { config } from "../config.js";
-import { $, $$, announce, button, el, icon } from "../dom.js";
-import { same, withLabelsOf } from "../scenario.js";
-import { setScenario, state, subject, subscribe } from "../state.js";
+// The findings above the plots.
+import { $, $$, button, el, icon } from "../dom.js";
+import { same } from "../scenario.js";
+import { state, subject, subscribe } from "../state.js";
 import { doubtOf, runOf, scriptOf } from "../subject/kinds.js";
-import { applyFix, changeScript } from "../subject/script.js";
-import { showLine } from "../subject/script-panel.js";
 import { answersOf, firstDoubt, fromCodeNotFollowed, NEEDS_DATA, noVerdict } from "./doubts.js";
+import { dropFixes, lookForFixes, offerDiffs } from "./fixes.js";
 import { clearHighlight, highlightRows, markedRows } from "./highlight.js";
 import { idsOf } from "./ids.js";
 import { showQuestions, withdrawAnswers } from "./questions.js";
 import { askHowStored } from "./stored.js";
-import { isPartial, problemsOf } from "./verdict.js";
+import { isPartial } from "./verdict.js";
 
-const PAUSE_MS = 700; // in a drag or in typing, before fixes are looked for
-let fetching = new AbortController();
-let timer = 0;
 let live = false;
 /** What the findings on the page are about. @type {Subject | null} */
 let examined = null;
@@ -64,7 +58,7 @@ export function setUpFindings() {
       live = change === "live";
       holdHeight(live && !$$("#editor [type=text]:focus, #editor :focus-visible").length);
     }
-    if (!same(subject(), examined)) dropFixes();
+    if (!same(subject(), examined)) forget();
   });
 }
 
@@ -83,12 +77,9 @@ function keepingControlsPut(change) {
   if (before !== null) scrollBy(0, top() - before);
 }
 
-/** They belong to a scenario that is gone. */
-function dropFixes() {
-  clearTimeout(timer);
-  fetching.abort();
+function forget() {
+  dropFixes();
   examined = null;
-  for (const slot of $$("#findings .fix")) slot.replaceChildren();
 }
 
 /** @param {ViewAnswer} answer @param {Subject} about */
@@ -100,7 +91,7 @@ export function showFindings(answer, about) {
   // Code's notes stand beside its listing and behind the chips, and would bury a problem or a doubt here.
   const isBrief = !!code && code.verdict !== "sound";
   const findings = answers.findings.filter(({ severity, advises }) => !isBrief || severity === "problem" || advises);
-  dropFixes();
+  forget();
   point(null);
   document.body.classList.toggle("partial", isPartial(about));
   const problems = findings.filter(({ severity }) => severity === "problem").length;
@@ -117,31 +108,16 @@ export function showFindings(answer, about) {
   });
   if (!same(about, subject())) return; // a newer answer is on its way
   examined = about;
-  if ($$("#findings .fix").length && !runOf(about) && !code && !doubt)
-    timer = setTimeout(fetchFixes, live ? PAUSE_MS : 0, about.scenario);
+  if ($$("#findings .fix").length && !runOf(about) && !code && !doubt) lookForFixes(about.scenario, live);
 }
 
 /** The last verdict was about something else. @param {string} why */
 export function withdrawVerdict(why) {
-  dropFixes();
+  forget();
   point(null);
   $("#findings").append(Object.assign($("#more-findings"), { hidden: true }));
   $("#findings ul").replaceChildren(noVerdict(why));
   withdrawAnswers(why);
-}
-
-/** @param {ScriptSource} script @param {HTMLElement[]} items */
-function offerDiffs(script, items) {
-  for (const [index, finding] of problemsOf(script.answer).entries()) {
-    const { fix } = finding;
-    const offer = fix
-      ? button(`${fix.diff ? "Fix" : "Try"}: ${fix.label}`, () => changeScript(applyFix(script, fix)), {
-          className: "primary",
-        })
-      : button("Show the line", () => showLine(finding));
-    offer.addEventListener("click", () => fix && $("#findings").focus({ preventScroll: true }));
-    $(".fix", items[index]).replaceChildren(offer);
-  }
 }
 
 /** Puts the verdict first. @param {HTMLElement[]} items @param {import("./doubts.js").Answers} answers */
@@ -199,44 +175,4 @@ function point(finding) {
   if (!runOf(state)) card?.classList.add("suspect");
   const rows = markedRows(finding.code);
   highlightRows((epoch) => (epoch === null ? Object.values(rows).flat() : (rows[epoch] ?? [])));
-}
-
-/** @param {Scenario} scenario */
-async function fetchFixes(scenario) {
-  fetching = new AbortController();
-  const { signal } = fetching;
-  const slots = $$("#findings .fix");
-  for (const slot of slots) slot.textContent = "Looking for a fix…";
-  const fixes = await post("ui/fixes", { scenario }, { signal }).catch(() => null);
-  if (signal.aborted) return;
-  for (const slot of slots) {
-    const found = fixes?.by_code[slot.parentElement?.dataset.code ?? ""];
-    const { label = "", scenario: fixed = null, uncovers = [] } = found ?? {};
-    const caveat = uncovers.length
-      ? ` That brings out: ${uncovers.map((each) => config.finding_titles[each].toLowerCase()).join(", ")}.`
-      : "";
-    if (!fixes) slot.replaceChildren(button("Look for a fix", () => fetchFixes(scenario)));
-    else if (fixed) slot.replaceChildren(fixButton("Fix", label, fixed), caveat);
-    else {
-      slot.textContent = "No fix found";
-      $(".why p", slot.parentElement ?? slot).append(` ${label}`);
-    }
-  }
-  if (!fixes?.for_all?.scenario) return;
-  const count = $$("#findings .problem").length;
-  const forAll = fixButton(count === 2 ? "Fix both" : `Fix all ${count}`, fixes.for_all.label, fixes.for_all.scenario);
-  forAll.classList.add("for-all");
-  slots[0].prepend(forAll);
-}
-
-/** @param {string} what @param {string} label @param {Scenario} scenario */
-function fixButton(what, label, scenario) {
-  return button(`${what}: ${label}`, () => apply(label, scenario), { className: "primary" });
-}
-
-/** @param {string} label @param {Scenario} scenario */
-function apply(label, scenario) {
-  setScenario(withLabelsOf(state.scenario, scenario));
-  announce(`Done: ${label}. Undo takes it back.`);
-  $("#findings").focus({ preventScroll: true });
 }

@@ -8,7 +8,7 @@ import { setUpCode, showCode } from "./code.js";
 import { setUpCompare, showCompare } from "./compare.js";
 import { setUpFill } from "./fill.js";
 import { setUpFindings, showFindings } from "./findings.js";
-import { setUpFlow, showFlow } from "./flow/index.js";
+import { flowIfWanted, setUpInvitations } from "./flow-loader.js";
 import { followPointer } from "./highlight.js";
 import { setUpManySeeds, showManySeeds } from "./many-seeds.js";
 import { showPlainPanes } from "./plain-panes.js";
@@ -17,9 +17,6 @@ import { nameSweep, setUpSweep } from "./sweep.js";
 import { setUpTabs } from "./tabs.js";
 import { showTraining } from "./training.js";
 import { listenForZoom } from "./zoom.js";
-
-/** @type {[ViewAnswer, Subject] | null} */
-let last = null;
 
 export function setUpViews() {
   followTheHand();
@@ -32,14 +29,12 @@ export function setUpViews() {
   setUpQuestions();
   setUpSweep();
   setUpManySeeds();
-  setUpFlow();
+  setUpInvitations();
   setUpCompare();
-  addEventListener("themed", () => last && showViews(...last));
 }
 
 /** @param {ViewAnswer} answer @param {Subject} about */
 export async function showViews(answer, about) {
-  last = [answer, about];
   showFindings(answer, about);
   for (const [index, held] of $$("#pipeline .held").entries()) {
     held.textContent = answer.held[index] ? `Holds at least ${answer.held[index]}` : "";
@@ -47,8 +42,8 @@ export async function showViews(answer, about) {
   showCode(answer, about);
   showRun(answer.log);
   nameSweep(answer.name);
-  showFlow(about.scenario, answer.colour);
   showTraining(about, answer.name);
   showManySeeds(about, answer.name);
-  await Promise.all([showBatches(answer), showPlainPanes(answer), showCompare(about.scenario)]);
+  await Promise.all([showBatches(answer), showPlainPanes(answer), showCompare(about)]);
+  (await flowIfWanted())?.showFlow(about.scenario, answer.colour);
 }

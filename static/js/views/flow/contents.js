@@ -27,7 +27,7 @@ export function peaksOf(film) {
 }
 
 /** The id of a chip that is a row, or else null. @param {FlowFilm} film @param {number} chip */
-export function rowOf(film, chip) {
+function rowOf(film, chip) {
   return film.chips.files.includes(chip) ? null : film.chips.ids[chip];
 }
 

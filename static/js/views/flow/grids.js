@@ -22,7 +22,7 @@ export function chipOf(height, digits) {
 }
 
 /** @param {Peak} peak @param {Chip} chip @param {number} columns @param {number} lines @param {number} chips Of each item. @returns {Grid} */
-export function gridOf(peak, chip, columns, lines, chips) {
+function gridOf(peak, chip, columns, lines, chips) {
   if (!peak.slots) return { columns: 0, lines: 0, chips, slot: [0, 0], footer: 0, width: BARE, height: BARE };
   const hull = peak.grouped ? 2 * HULL : 0;
   const more = peak.more + peak.chips - chips;

@@ -29,7 +29,6 @@ export function setUpFlow() {
       moveTo({ ...place, [box.name]: Math.max(0, typed || 0) });
     };
   }
-  for (const invitation of $$(".invite-play")) invitation.onclick = playFlow;
   subscribe(() => {
     if (openTab() === "flow") return;
     playsOnceLoaded = false;
