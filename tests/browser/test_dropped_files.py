@@ -9,7 +9,7 @@ from tests.support.scenarios import batch, tf
 
 KIND = """async ([name, text]) => {
   const main = document.querySelector("script[type=module]").src;
-  return (await import(new URL("uploads/kinds.js", main))).kindOf(name, text);
+  return (await import(main)).default["js/uploads/kinds.js"].kindOf(name, text);
 }"""
 ORDER = json.dumps({"exact": True, "streams": [{"name": "train", "replica": 0, "epochs": [[[0, 1]]]}]})
 KINDS = {

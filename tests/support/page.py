@@ -13,7 +13,7 @@ _SETTLED = """state => document.body?.dataset.state === state
   && !(window.Plotly && document.querySelector(".sketched"))"""
 _LOAD_PLOTLY = """async () => {
   const main = document.querySelector("script[type=module]").src;
-  await (await import(new URL("figure/plotly.js", main))).loadPlotly();
+  await (await import(main)).default["js/figure/plotly.js"].loadPlotly();
 }"""
 _DROP = """([name, text]) => {
   const dataTransfer = new DataTransfer();

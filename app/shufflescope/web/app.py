@@ -51,7 +51,7 @@ def create_app(settings: Settings | None = None, library: Library | None = None)
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    for name in (assets.PLOTLY, *assets.loaded_with("js/main.js")):  # now, rather than while the first visitor waits
+    for name in (assets.PLOTLY, assets.SCRIPT):  # now, rather than while the first visitor waits
         assets.compressed(name)
     yield
     app.state.lanes.close()

@@ -3,20 +3,20 @@
 import gzip
 import hashlib
 import mimetypes
-import posixpath
-import re
 from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
+from .bundle import bundle
+
 router = APIRouter(include_in_schema=False)
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel has them inside the package, a checkout at its root.
 ROOT = _PACKAGE if (_PACKAGE / "static").is_dir() else _PACKAGE.parents[1]
-PLOTLY = "plotly.min.js"
+PLOTLY, SCRIPT = "plotly.min.js", "all.js"
 _COMPILE_AHEAD = b"//# allFunctionsCalledOnLoad\n"  # Chromium then does so on another thread than the page's
 
 
@@ -25,6 +25,7 @@ def _files() -> dict[str, bytes]:
     static = ROOT / "static"
     files = {path.relative_to(static).as_posix(): path.read_bytes() for path in sorted(static.rglob("*.*"))}
     files["all.css"] = b"\n".join(content for name, content in files.items() if name.endswith(".css"))  # one request
+    files[SCRIPT] = bundle("js/main.js", files)
     plotly = Path(str(distribution("plotly").locate_file(f"plotly/package_data/{PLOTLY}")))
     return files | {PLOTLY: _COMPILE_AHEAD + plotly.read_bytes()}
 
@@ -32,17 +33,6 @@ def _files() -> dict[str, bytes]:
 @cache
 def version() -> str:
     return hashlib.sha256(b"".join(_files().values())).hexdigest()[:12]
-
-
-@cache
-def loaded_with(module: str) -> list[str]:
-    """A script and all that it imports at once, for the browser to fetch side by side."""
-    found = [module]
-    for name in found:
-        paths = re.findall(r'^(?:import .*|\}) from "(.+)";$', _files()[name].decode(), re.MULTILINE)
-        imported = (posixpath.normpath(posixpath.join(posixpath.dirname(name), path)) for path in paths)
-        found += [each for each in imported if each not in found]
-    return found
 
 
 @cache

@@ -79,7 +79,6 @@ def _workbench(
         config=config.model_dump(mode="json"),
         frameworks=labels_in_words(),
         sample_code=DEFAULT.sample_code,
-        modules=assets.loaded_with("js/main.js"),
         lesson=lesson,
         following=following,
         tabs=TABS,

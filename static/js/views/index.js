@@ -8,7 +8,7 @@ import { setUpCode, showCode } from "./code.js";
 import { setUpCompare, showCompare } from "./compare.js";
 import { setUpFill } from "./fill.js";
 import { setUpFindings, showFindings } from "./findings.js";
-import { flowIfWanted, setUpInvitations } from "./flow-loader.js";
+import { setUpFlow, showFlow } from "./flow/index.js";
 import { followPointer } from "./highlight.js";
 import { setUpManySeeds, showManySeeds } from "./many-seeds.js";
 import { showPlainPanes } from "./plain-panes.js";
@@ -29,7 +29,7 @@ export function setUpViews() {
   setUpQuestions();
   setUpSweep();
   setUpManySeeds();
-  setUpInvitations();
+  setUpFlow();
   setUpCompare();
 }
 
@@ -42,8 +42,8 @@ export async function showViews(answer, about) {
   showCode(answer, about);
   showRun(answer.log);
   nameSweep(answer.name);
+  showFlow(about.scenario, answer.colour);
   showTraining(about, answer.name);
   showManySeeds(about, answer.name);
   await Promise.all([showBatches(answer), showPlainPanes(answer), showCompare(about)]);
-  (await flowIfWanted())?.showFlow(about.scenario, answer.colour);
 }

@@ -29,6 +29,7 @@ export function setUpFlow() {
       moveTo({ ...place, [box.name]: Math.max(0, typed || 0) });
     };
   }
+  for (const invitation of $$(".invite-play")) invitation.onclick = playFlow;
   subscribe(() => {
     if (openTab() === "flow") return;
     playsOnceLoaded = false;
@@ -38,7 +39,7 @@ export function setUpFlow() {
 }
 
 /** Opens the pane, and plays as soon as there is a film. */
-export function playFlow() {
+function playFlow() {
   playsOnceLoaded = true;
   if (openTab() === "flow") update();
   else setView({ tab: "flow" });
