@@ -70,9 +70,10 @@ function paintHeadings(pen, layout) {
 
 /** @param {HTMLCanvasElement} canvas @param {Json} figure Fitted to its frame. @param {number} density Device pixels for each of the figure's. */
 export function sketch(canvas, { data, layout }, density) {
-  Object.assign(canvas, { width: Math.round(layout.width * density), height: Math.round(layout.height * density) });
+  const [width, height] = [layout.width, layout.height].map((each) => Math.round(each * density));
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height }); // which is slow
   const pen = /** @type {Pen} */ (canvas.getContext("2d", { alpha: false }));
-  pen.scale(density, density);
+  pen.setTransform(density, 0, 0, density, 0, 0);
   pen.fillStyle = layout.paper_bgcolor;
   pen.fillRect(0, 0, layout.width + 1, layout.height + 1);
   for (const name of axisNames(layout, "x")) paintXAxis(pen, layout, name);
