@@ -35,7 +35,7 @@ async function show() {
   const code =
     fits &&
     !embed &&
-    (await post("ui/qr", link).catch((error) => {
+    (await post("ui/qr", JSON.stringify(link)).catch((error) => {
       notes.push(reason(error));
     }));
   if (fits && $("#link").textContent !== text) return; // the options changed meanwhile
