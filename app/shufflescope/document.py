@@ -22,6 +22,7 @@ from .core.errors import explain, fail_validation, quote
 from .core.fields import Control, Json, Model, one_of, validate_tagged
 from .core.operator import Operator, Trait
 from .core.scenario import LOOP_FIELDS, BaseScenario, enabled
+from .core.sources import check_sources
 from .frameworks import DEFAULT, FRAMEWORKS, framework_of
 from .frameworks.interface import Framework
 
@@ -100,7 +101,17 @@ class Scenario(BaseScenario):
         for index, op in stages:
             if op.only_once and any(other.op == op.op for earlier, other in stages if earlier < index):
                 fail_validation(("pipeline", index), f"A pipeline can have only one {op.op}; remove this one.")
+        check_sources(self)
         framework.check(self)
+        return self
+
+    @model_validator(mode="after")
+    def _dies_within_its_epochs(self) -> Self:
+        if self.restart and not (framework := framework_of(self)).resume:
+            fail_validation(("restart",), f"A restart is not modelled for {framework.label}; remove it.")
+        if self.restart and self.restart.epoch >= self.epochs:
+            why = f"The job is over after {self.epochs:,} epochs; use at most {self.epochs - 1:,}, or more epochs."
+            fail_validation(("restart", "epoch"), why)
         return self
 
     @model_validator(mode="after")

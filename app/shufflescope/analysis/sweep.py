@@ -79,7 +79,9 @@ def plans(scenario: BaseScenario) -> list[Plan]:
     sizes = _ladder(min(max(batch_rows, 2), top), top, _MAX_SIZES) | {min(pipeline.ops[shuffle].size, top)}
     varied: list[tuple[Axis, int, set[int]]] = [("buffer_size", shuffle, sizes)]
     for place in (each for each in pipeline.places(Trait.READS_FILES) if pipeline.ops[each].size_field):
-        files = -(-data.files // scenario.replicas) if pipeline.places(Trait.SHARDS, before=place) else data.files
+        files = (
+            -(-data.file_count // scenario.replicas) if pipeline.places(Trait.SHARDS, before=place) else data.file_count
+        )
         varied.append(("cycle_length", place, _ladder(1, min(files, 4096), 7)))
 
     # Too small a buffer would rule out every cycle length.

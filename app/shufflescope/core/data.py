@@ -4,16 +4,32 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from .errors import fail_validation
+from .edit import changed
+from .errors import fail_validation, quote
 from .fields import LARGEST, WHOLE, Control, Count, Flag, Json, Model, Seed
 from .labels import Labels
 from .split import DataSplit
 
 _CLASSES, _LEAST_CLASS = 10, 10  # of rows that are said to be sorted, and the rows in each
+MOST_SOURCES, _LONGEST_NAME = 32, 100
 _MAX_PACKED = 24_000_000
 # This keeps pass * size + row within 64 bits.
 Size = Annotated[int, Field(strict=True, ge=1, le=10**12), WHOLE]
 NumpySeed = Annotated[int, Field(strict=True, ge=0, le=2**32 - 1), WHOLE]
+
+
+class Source(Model):
+    """One of several datasets. Ids run on from one to the next."""
+
+    name: Annotated[str, Field(strict=True, description="What findings, plots and an operator's `sources` call it.")]
+    size: Annotated[Size, Control("Rows", "How many rows it has.")]
+    files: Annotated[Size, Control("Files", "Into how many files, or shards, its rows are cut.", more=True)] = 1
+
+    @model_validator(mode="after")
+    def _has_a_name(self) -> Self:
+        if not self.name.strip() or len(self.name) > _LONGEST_NAME or not self.name.isprintable():
+            fail_validation(("name",), f"A source needs a name of 1 to {_LONGEST_NAME} printable characters.")
+        return self
 
 
 class Data(Model):
@@ -42,6 +58,7 @@ class Data(Model):
         Count | None,
         Control("Row size", "Bytes of one stored row, for memory figures.", empty="unknown", unit="bytes", more=True),
     ] = None
+    sources: list[Source] | None = Field(None, fail_fast=True, description="The datasets that the rows come from.")
     split: DataSplit | None = None
     mixed: Annotated[
         Flag,
@@ -49,6 +66,21 @@ class Data(Model):
             "Already mixed", "You know that the rows are not stored class by class. It changes no order.", more=True
         ),
     ] = False
+
+    @property
+    def parts(self) -> list[Source]:
+        """Its sources. Data without any counts as one."""
+        return self.sources or [Source.model_construct(name="data", size=self.size, files=self.files)]
+
+    @property
+    def file_count(self) -> int:
+        """Files are numbered on from one source to the next."""
+        return sum(each.files for each in self.sources) if self.sources else self.files
+
+    def of_source(self, index: int) -> "Data":
+        """One source as if it were all the data, with its own ids, and without labels."""
+        own, start = self.parts[index], self.start + sum(each.size for each in self.parts[:index])
+        return changed(self, size=own.size, files=own.files, start=start, sources=None, labels=None, split=None)
 
     @property
     def train_size(self) -> int:
@@ -74,6 +106,23 @@ class Data(Model):
             self.labels.numbered(self.size)  # which refuses damaged ones
         if self.split:
             self.split.check_fits(self.size)
+        return self
+
+    @model_validator(mode="after")
+    def _sources_add_up(self) -> Self:
+        if self.sources is None:
+            return self
+        names, rows = [each.name for each in self.sources], sum(each.size for each in self.sources)
+        if not 2 <= len(names) <= MOST_SOURCES:
+            fail_validation(("sources",), f"Give 2 to {MOST_SOURCES} sources, not {len(names):,}; or leave them out.")
+        for index, name in enumerate(names):
+            if name in names[:index]:
+                fail_validation(("sources", index, "name"), f"Two sources are called {quote(name)}; rename one.")
+        if rows != self.size:
+            why = f"The sources have {rows:,} rows in all, and size is {self.size:,}; set size to {rows:,}."
+            fail_validation(("sources",), why)
+        if self.files not in (1, self.file_count):
+            fail_validation(("files",), "With sources, each has files of its own; give them there.")
         return self
 
 

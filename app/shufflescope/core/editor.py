@@ -20,6 +20,7 @@ _PATHS: dict[Part, tuple[str, ...]] = {
     "scenario": (),
     "data": ("data",),
     "split": ("data", "split"),
+    "restart": ("restart",),
     "loader": ("loader",),
     "sampler": ("loader", "sampler"),
 }

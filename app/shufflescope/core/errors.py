@@ -63,6 +63,7 @@ def explain(error: ValidationError) -> ScenarioError:
 
 _WANTED = {
     "int_type": "a whole number",
+    "float_type": "a number",
     "bool_type": "true or false",
     "string_type": "text",
     "list_type": "a list",

@@ -28,6 +28,7 @@ Count = Annotated[int, Field(strict=True, ge=1, le=LARGEST), WHOLE]
 Natural = Annotated[int, Field(strict=True, ge=0, le=LARGEST), WHOLE]
 Seed = Annotated[int, Field(strict=True, ge=-LARGEST, le=LARGEST), WHOLE]
 Flag = StrictBool
+Weights = Annotated[list[Annotated[float, Field(strict=True, ge=0, le=1e15)]], Field(fail_fast=True)]
 
 
 Needs = Mapping[str, tuple[object, ...]]  # the values that other fields must have, by paths such as "data.files"
@@ -48,6 +49,7 @@ class Control:
     more: bool = False  # waits behind "more"
     needs: Needs = field(default_factory=dict)  # while these are not met, the page sets its value aside
     variants: "Mapping[str, type[Model]]" = field(default_factory=dict)  # if it is one of several models, by their tags
+    per_source: bool = False  # it holds `Weights`, one for each of the data's sources
     replaces: str = ""  # a flag beside it whose job it does, and which the page switches on when it is removed
 
     def __get_pydantic_json_schema__(self, schema: CoreSchema, handler: GetJsonSchemaHandler) -> dict[str, Any]:

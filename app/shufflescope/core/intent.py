@@ -1,11 +1,13 @@
 """What a scenario asked for, as far as the delivered rows alone cannot tell."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import inf
 
+from .data import Data
 from .operator import HUGE, Flow, Stages, Trait, any_has
 from .scenario import BaseScenario
+from .sources import Joined, joined
 
 
 @dataclass(frozen=True)
@@ -25,11 +27,21 @@ class Buffer:
 
 
 @dataclass(frozen=True)
+class Mixture:
+    """What a join or a sampler is asked to make of several sources."""
+
+    shares: tuple[float, ...]
+    by: Reason  # its name, and its place if it is an operator
+    ends_with_first: bool = False  # source that runs out
+
+
+@dataclass(frozen=True)
 class Intent:
     batch_rows: int | None = None  # rows in a full step; None without batching
     early_bound: int | None = None  # no row can come more than this many places early
     shuffles: bool = False
     buffers: tuple[Buffer, ...] = ()  # of all that reorders rows or files; a sampler has none
+    mixture: Mixture | None = None  # None where the sources, if there are several, are only concatenated
     omits: Reason | None = None  # a setting that leaves rows out on purpose
     repeats: str | None = None  # a sampler's setting that delivers rows more than once on purpose
     replacement: bool = False  # rows are drawn independently
@@ -57,42 +69,77 @@ def intent_of_pipeline(
     `rows_read` is what one replica delivered. It stands in for the size of a cache whose input never ends.
     `shares` is into how many the rows are divided before the first operator.
     """
-    data, of_files = scenario.data, any_has(stages, Trait.READS_FILES)
-    rows, row_bytes = (data.files, 0) if of_files else (data.train_size / shares, data.row_bytes or 0)
-    flow = Flow(data, scenario.replicas, workers, rows, row_bytes, of_files)
-    sized, unsized = bool(data.row_bytes), False
-    buffers: list[Buffer] = []
-    held: dict[int, int] = {}
-    losing: list[Reason] = []
-    for index, op in stages:
-        bytes_of_row = flow.row_bytes * scenario.replicas * workers  # every copy of the pipeline has its own buffers
-        if op.has(Trait.SHUFFLES):
-            rows_per_item = -(-data.size // data.files) if flow.of_files else flow.rows_per_item
-            repeated = any(other.has(Trait.REPEATS) for earlier, other in stages if earlier < index)
-            buffers.append(Buffer(op.size, rows_per_item, flow.of_files, repeated))
-            held[index] = round(min(op.size * flow.rows_per_item, flow.rows, HUGE) * bytes_of_row)
-        elif op.has(Trait.CACHES):
-            held[index] = round((flow.rows if flow.rows < inf else rows_read) * bytes_of_row)
-        unsized |= index in held and not flow.of_files and not flow.row_bytes
-        before, flow = flow, op.flow_after(flow)
-        if op.omits and (flow.rows < before.rows or (flow.rows < inf and flow.rows % flow.rows_per_item)):
-            losing.append(Reason(op.omits, index))
-        sized |= flow.row_bytes > 0
+    data, parts = scenario.data, joined(scenario.data, stages)
+    walk = _Walk(scenario, workers, rows_read, shares)
+    if parts:
+        own = [walk.through(walk.start(data.of_source(at), each), each) for at, each in enumerate(parts.branches)]
+        flow = replace(own[0], data=data).with_rows(parts.join.rows_of([each.rows for each in own]))
+        flow = walk.through(flow, parts.after)
+    else:
+        flow = walk.through(walk.start(data, stages), stages)
+    buffers, losing = [walk.buffers[index] for index in sorted(walk.buffers)], walk.losing
 
-    by_replica = sum(op.shards_by_replica for _, op in stages)
+    by_replica = max(sum(op.shards_by_replica for _, op in way) for way in _ways(parts, stages))
     omits = next((Reason(op.omits, index) for index, op in stages if op.omits), None)
     if losing:  # others could leave rows out, but do not here
         omits = Reason(" and ".join(dict.fromkeys(each.text for each in losing)), losing[0].operator)
     early = sum((each.size - 1) * each.rows_per_item for each in buffers)
-    starts_in_order = data.in_stored_order and not of_files and workers == 1
+    starts_in_order = data.in_stored_order and not any_has(stages, Trait.READS_FILES) and workers == 1 and not parts
     return Intent(
         batch_rows=flow.rows_per_item if flow.batch_sizes else None,
         early_bound=early if starts_in_order else None,
         shuffles=any_has(stages, Trait.SHUFFLES),
         buffers=tuple(buffers),
+        mixture=_mixture(parts) if parts else None,
         omits=omits if by_replica < 2 else None,  # sharding twice loses rows, whatever else does
         shards=by_replica > 0,
         splits=data.split is not None or any_has(stages, Trait.SPLITS),
-        buffer_bytes=held if sized else None,
-        holds_unsized_rows=unsized,
+        buffer_bytes=walk.held if walk.sized else None,
+        holds_unsized_rows=walk.unsized,
     )
+
+
+def _mixture(parts: Joined) -> Mixture:
+    join = parts.join
+    return Mixture(join.shares(len(parts.branches)), Reason(join.op, parts.place), join.ends_with_first)
+
+
+def _ways(parts: Joined | None, stages: Stages) -> list[Stages]:
+    """The operators that the rows of each source pass."""
+    return [[*branch, *parts.after] for branch in parts.branches] if parts else [stages]
+
+
+class _Walk:
+    """Follows what flows through the operators, and notes what each holds or loses."""
+
+    def __init__(self, scenario: BaseScenario, workers: int, rows_read: int, shares: int) -> None:
+        self._scenario, self._workers, self._rows_read, self._shares = scenario, workers, rows_read, shares
+        self.sized, self.unsized = bool(scenario.data.row_bytes), False
+        self.buffers: dict[int, Buffer] = {}
+        self.held: dict[int, int] = {}
+        self.losing: list[Reason] = []
+
+    def start(self, data: Data, stages: Stages) -> Flow:
+        of_files = any_has(stages, Trait.READS_FILES)
+        rows, row_bytes = (data.file_count, 0) if of_files else (data.train_size / self._shares, data.row_bytes or 0)
+        return Flow(data, self._scenario.replicas, self._workers, rows, row_bytes, of_files)
+
+    def through(self, flow: Flow, stages: Stages) -> Flow:
+        for index, op in stages:
+            if op.has(Trait.SHUFFLES):
+                rows_per_item = -(-flow.data.size // flow.data.file_count) if flow.of_files else flow.rows_per_item
+                repeated = any(other.has(Trait.REPEATS) for earlier, other in stages if earlier < index)
+                self.buffers[index] = Buffer(op.size, rows_per_item, flow.of_files, repeated)
+                self._hold(index, min(op.size * flow.rows_per_item, flow.rows, HUGE), flow)
+            elif op.has(Trait.CACHES):
+                self._hold(index, flow.rows if flow.rows < inf else self._rows_read, flow)
+            before, flow = flow, op.flow_after(flow)
+            if op.omits and (flow.rows < before.rows or (flow.rows < inf and flow.rows % flow.rows_per_item)):
+                self.losing.append(Reason(op.omits, index))
+            self.sized |= flow.row_bytes > 0
+        return flow
+
+    def _hold(self, index: int, rows: float, flow: Flow) -> None:
+        copies = flow.replicas * flow.workers  # every copy of the pipeline has its own buffers
+        self.held[index] = self.held.get(index, 0) + round(rows * flow.row_bytes * copies)
+        self.unsized |= not flow.of_files and not flow.row_bytes

@@ -1,18 +1,18 @@
 """An operator of a pipeline, and the traits by which the rest of the app knows what it does."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntFlag, auto
 from importlib import import_module
 from math import inf, prod
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from .data import Data
 from .edit import changed
 from .errors import fail_validation
-from .fields import Control, Flag, Model, Needs
+from .fields import Control, Flag, Model, Needs, controls_of
 from .split import Window, Windows
 
 HUGE = 10**30  # more rows than this count as endless, which keeps products of many counts within floats
@@ -33,6 +33,7 @@ class Trait(IntFlag):
     STOPS_EARLY = auto()  # ends after so many items, even if its input never does
     SHARDS = auto()
     SPLITS = auto()  # sets rows aside for validation
+    JOINS = auto()  # makes one stream of several sources; the operators before it act on each by itself
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,10 @@ class Operator(Model):
 
     op: str
     enabled: Annotated[Flag, Control("On", "An operator that is switched off is left out before anything runs.")] = True
+    sources: list[str] | None = Field(None, description="Before a join: the sources that it acts on, if not on all.")
+
+    def acts_on(self, source: str) -> bool:
+        return self.sources is None or source in self.sources
 
     @classmethod
     def has(cls, traits: Trait) -> bool:
@@ -149,6 +154,35 @@ class SplitOperator(Operator):
         return flow.cut(self.windows.train)
 
 
+class JoinOperator(Operator):
+    """Takes items from the sources in turns, or at random."""
+
+    traits = Trait.JOINS
+    goes_before = Trait.BATCHES | Trait.SPLITS
+
+    def shares(self, sources: int) -> tuple[float, ...]:
+        """Those that it is asked to give the sources."""
+        return shares_of(weights_in(self) or [1] * sources)
+
+    @property
+    def ends_with_first(self) -> bool:
+        """Whether it ends as soon as one source runs out."""
+        raise NotImplementedError
+
+    def rows_of(self, rows: Sequence[float]) -> float:
+        """About how many rows come out, given those of each source. Override it if it starts sources over."""
+        drawn = [(own, share) for own, share in zip(rows, self.shares(len(rows)), strict=True) if share]
+        return min(own / share for own, share in drawn) if self.ends_with_first else sum(own for own, _ in drawn)
+
+
+def shares_of(weights: Sequence[float]) -> tuple[float, ...]:
+    return tuple(each / sum(weights) for each in weights)
+
+
+def weights_in(model: Model) -> list[float] | None:
+    return next((getattr(model, name) for name, each in controls_of(type(model)).items() if each.per_source), None)
+
+
 Stages = list[tuple[int, Operator]]  # operators that run, each with its place in the scenario's pipeline
 
 
@@ -156,11 +190,15 @@ def any_has(stages: Stages, traits: Trait) -> bool:
     return any(op.has(traits) for _, op in stages)
 
 
-def is_endless(ops: Iterable[Operator]) -> bool:
-    """Whether there is an endless repeat with nothing after it to end it."""
-    endless = False
-    for op in ops:
-        endless = op.repeats_forever or (endless and not op.stops_early)
+def is_endless(ops: Iterable[Operator], data: Data | None = None) -> bool:
+    """Whether there is an endless repeat with nothing after it to end it. A join needs the `data`."""
+    ops, endless = list(ops), False
+    for place, op in enumerate(ops):
+        if isinstance(op, JoinOperator) and data:
+            own = (is_endless(each for each in ops[:place] if each.acts_on(source.name)) for source in data.parts)
+            endless = op.rows_of([inf if each else 1 for each in own]) == inf
+        else:
+            endless = op.repeats_forever or (endless and not op.stops_early)
     return endless
 
 

@@ -9,7 +9,7 @@ from typing import Literal, TypeVar
 from .fields import Json
 from .operator import Operator
 
-Part = Literal["scenario", "data", "split", "loader", "sampler"]
+Part = Literal["scenario", "data", "split", "loader", "sampler", "restart"]
 T = TypeVar("T")
 
 

@@ -53,6 +53,12 @@ class Epoch:
         """One number for each row of each pass, which sorts by pass and then by row."""
         return self.rows if self.is_first_pass else self.passes * size + self.rows
 
+    def between(self, start: int, stop: int | None = None) -> "Epoch":
+        """Some of its steps."""
+        first, last = (self.splits[min(step, self.steps)] for step in (start, self.steps if stop is None else stop))
+        workers = None if self.workers is None else self.workers[start:stop]
+        return Epoch(self.items.slice(start, stop), self.passes[first:last], workers)
+
     def step_of_rows(self) -> Ints:
         return np.repeat(np.arange(self.steps), self.sizes)
 
@@ -84,6 +90,7 @@ class Run:
     unrepeatable: Reason | None = None
     caveat: str | None = None  # when a real script would differ although the run is exact
     training_parts: Sequence[Ints] = ()  # what `data.split` leaves for training; several if replicas differ
+    unbroken: "Run | None" = None  # for a job that was restarted: what it would have delivered, had it never died
     by_content: bool = False  # ids count the rows as they first came, and tell nothing of how they are stored
 
     @property

@@ -3,10 +3,27 @@
 from typing import Annotated, Literal
 
 from .data import Data
-from .fields import Control, Count, Model, Seed
+from .fields import Control, Count, Model, Natural, Seed
 from .operator import Operator, Stages
 
 LOOP_FIELDS = ("steps_per_epoch", "loop")  # only some frameworks model these
+
+
+class Restart(Model):
+    """The job dies. A new process runs the script from the top, with the same seeds, and goes on at that epoch."""
+
+    always_written = ("epoch", "step", "restore")
+
+    epoch: Annotated[Natural, Control("After whole epochs", "How many epochs were finished when the job died.")]
+    step: Annotated[Natural, Control("And batches", "How many more batches it had trained on by then.")]
+    restore: Annotated[
+        Literal["epoch", "skip", "state"],
+        Control(
+            "Restore",
+            "Start the epoch over, do so and skip what was trained on, or load the iterator's saved state.",
+            choice_labels={"epoch": "start over", "skip": "skip ahead", "state": "load state"},
+        ),
+    ]
 
 
 class BaseScenario(Model):
@@ -63,6 +80,7 @@ class BaseScenario(Model):
     data: Data
     pipeline: list[Operator]
     loader: Model | None = None
+    restart: Restart | None = None
 
 
 def enabled(scenario: BaseScenario) -> Stages:

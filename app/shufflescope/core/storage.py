@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Ints
+from .arrays import Ints, splits_of
 from .data import Data
 from .meter import DRAW, Meter
 
@@ -44,28 +44,44 @@ class Storage:
                 DRAW * (labels.classes or 20 * len(labels.names or ()))
                 + (0 if labels.classes else DRAW * data.size * (1 if labels.names else 4))
             )
+        self.source_starts = splits_of(np.array([each.size for each in data.parts]))  # and the end of the last
+        self.source_files = splits_of(np.array([each.files for each in data.parts]))  # the first of each, likewise
         if data.preshuffle_seed is not None:
             meter.hold(data.size, DRAW)
-            self._order = np.random.RandomState(data.preshuffle_seed).permutation(data.size)
+            own = (np.random.RandomState(data.preshuffle_seed).permutation(each.size) for each in data.parts)
+            self._order = np.concatenate([order + start for order, start in zip(own, self.source_starts, strict=False)])
 
     def rows_at(self, positions: Ints) -> Ints:
         return positions if self._order is None else self._order[positions]
 
+    def sources_of(self, rows: Ints) -> Ints:
+        return self.source_starts[1:-1].searchsorted(rows, "right")
+
     @property
     def largest_file(self) -> int:
-        return -(-self.size // self.data.files)
+        return max(-(-each.size // each.files) for each in self.data.parts)
 
     def file_starts(self, files: Ints) -> Ints:
-        size, longer = divmod(self.size, self.data.files)
-        return files * size + np.minimum(files, longer)
+        source = self.source_files[1:-1].searchsorted(files, "right") if self.data.sources else 0
+        size, longer = self._cuts[:, source]
+        own = files - self.source_files[source]
+        starts: Ints = own * size + np.minimum(own, longer) + self.source_starts[source]
+        return starts
 
     def file_sizes(self, files: Ints) -> Ints:
         return self.file_starts(files + 1) - self.file_starts(files)
 
     def files_of(self, rows: Ints) -> Ints:
-        positions = rows if self._order is None else self._positions[rows]
-        size, longer = divmod(self.size, self.data.files)
-        return np.maximum(positions // (size + 1), (positions - longer) // size if size else 0)
+        source = self.sources_of(rows) if self.data.sources else 0
+        size, longer = self._cuts[:, source]
+        own = (rows if self._order is None else self._positions[rows]) - self.source_starts[source]
+        files: Ints = np.maximum(own // (size + 1), (own - longer) // np.maximum(size, 1)) + self.source_files[source]
+        return files
+
+    @cached_property
+    def _cuts(self) -> Ints:
+        """For each source, the rows of its shorter files, and how many files have one more."""
+        return np.array([divmod(each.size, each.files) for each in self.data.parts]).T
 
     @cached_property
     def _positions(self) -> Ints:

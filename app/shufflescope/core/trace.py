@@ -78,7 +78,7 @@ def validation_batches(size: int) -> Station:
 
 def stride_of(data: Data) -> int:
     """Leaves room for every row and every file, and one value to spare."""
-    return max(data.size, data.files) + 1
+    return max(data.size, data.file_count) + 1
 
 
 class Stock(NamedTuple):

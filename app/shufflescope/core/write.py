@@ -23,7 +23,7 @@ def call(name: str, *args: object, **keywords: object) -> str:
 
 def method(op: Operator, by_name: Collection[str] = ()) -> str:
     """An operator as a call: its first field by position, unless `by_name` has it, and the others by name."""
-    arguments = op.model_dump(exclude_defaults=True)
+    arguments = op.model_dump(exclude_defaults=True, exclude={"sources"})
     first = next(iter(op.argument_names()), "")
     return call(op.op, None if first in by_name else arguments.pop(first, None), **arguments)
 

@@ -15,7 +15,7 @@ class Origins:
 
     @property
     def has_files(self) -> bool:
-        return self.run.storage.data.files > 1
+        return self.run.storage.data.file_count > 1
 
     @property
     def has_workers(self) -> bool:

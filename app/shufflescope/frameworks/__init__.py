@@ -1,9 +1,12 @@
 """The registry of frameworks. Nothing else may import one, or ask which one made a run. Private."""
 
+from dataclasses import replace
+
 from ..core.advice import possible_changes
 from ..core.limits import check_counts
 from ..core.meter import MERGE, Meter
 from ..core.options import DEFAULT_OPTIONS, RunOptions
+from ..core.restart import check_reached, spliced
 from ..core.run import Run
 from ..core.scenario import BaseScenario
 from . import huggingface, pytorch, tfdata, webdataset
@@ -26,6 +29,10 @@ def execute(scenario: BaseScenario, meter: Meter, options: RunOptions = DEFAULT_
     framework = framework_of(scenario)
     meter.possible = possible_changes(scenario, has_steps="steps_per_epoch" in framework.loop_fields)
     run = framework.execute(scenario, meter, options)
+    if scenario.restart and framework.resume:
+        check_reached(scenario.restart, run)
+        meter.start_run()
+        run = spliced(run, framework.resume(scenario, meter, replace(options, trace=None), run), scenario.restart)
     if len(run.train) > 1:
         meter.charge(MERGE * sum(len(epoch.rows) for stream in run.train for epoch in stream.epochs))
     return run

@@ -10,7 +10,7 @@ from ..core.intent import Intent, Reason
 from ..core.meter import Meter
 from ..core.operator import Operator
 from ..core.options import RunOptions
-from ..core.run import Run
+from ..core.run import Run, Stream
 from ..core.scenario import BaseScenario
 
 SEED = 42  # of a shuffle that the app adds
@@ -49,6 +49,9 @@ class Framework:
     # `execute` gives the exact order. It tells the meter of each pass and each delivered epoch (`count_pass`,
     # `deliver`), and reports its pulls to `options.trace` if there is one, for Flow (see core/trace.py).
     execute: Callable[[BaseScenario, Meter, RunOptions], Run]
+    # `execute` gives the job that never dies. For a scenario with a restart, `resume` then gets that run, and gives the
+    # streams of the new process: from the restart's epoch on, and of that epoch only the steps after the restart.
+    resume: Callable[[BaseScenario, Meter, RunOptions, Run], list[Stream]] | None = None
     # For exporting a scenario that is too large to run: its steps, and why its order is not repeatable, if it is not.
     outline: Callable[[BaseScenario, Meter], tuple[Steps, Reason | None]]
     intent: Callable[[BaseScenario], Intent]  # usually `intent_of_pipeline`, plus what the loader asks for

@@ -6,11 +6,11 @@ from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
 
-from ..core.data import Data
+from ..core.data import Data, Source
 from ..core.fields import Control, Flag, Model, Needs, controls_of
 from ..core.labels import Labels
 from ..core.operator import Operator, Trait
-from ..core.scenario import LOOP_FIELDS
+from ..core.scenario import LOOP_FIELDS, Restart
 from ..core.split import DataSplit
 from ..document import Scenario
 from ..frameworks import DEFAULT, FRAMEWORKS
@@ -21,7 +21,7 @@ class ControlSpec(BaseModel):
     """A `Control`, with what its field adds."""
 
     name: str
-    kind: Literal["number", "flag", "choice", "variant"]
+    kind: Literal["number", "flag", "choice", "variant", "weights"]
     label: str
     help: str
     slider: int | Literal["rows"] | None
@@ -51,6 +51,7 @@ class OperatorSpec(CardSpec):
     reads_files: bool
     batches_by: str | None  # the field with its batch size, if it batches
     unbatches: bool
+    joins: bool
 
 
 class FrameworkSpec(BaseModel):
@@ -66,6 +67,8 @@ class Palette(BaseModel):
     data: CardSpec
     labels: CardSpec
     split: CardSpec
+    source: CardSpec
+    restart: CardSpec
     frameworks: dict[str, FrameworkSpec]
     default: str
 
@@ -77,6 +80,8 @@ def palette() -> Palette:
         data=describe(Data),
         labels=describe(Labels),
         split=describe(DataSplit),
+        source=describe(Source),
+        restart=describe(Restart),
         frameworks=frameworks,
         default=DEFAULT.name,
     )
@@ -111,6 +116,7 @@ def _operator(model: type[Operator], framework: Framework) -> OperatorSpec:
         needs=model.needs,
         reads_files=model.has(Trait.READS_FILES),
         batches_by=model.size_field if model.has(Trait.BATCHES) else None,
+        joins=model.has(Trait.JOINS),
         unbatches=model.has(Trait.UNBATCHES),
     )
 
@@ -125,7 +131,7 @@ def _control(model: type[Model], name: str, control: Control) -> ControlSpec:
     )
     described = {
         "name": name,
-        "kind": kind,
+        "kind": "weights" if control.per_source else kind,
         "choices": choices,
         "required": declared.is_required(),
         "default": None if declared.is_required() else declared.default,

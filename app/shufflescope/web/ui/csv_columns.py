@@ -33,7 +33,7 @@ class CsvColumns(BaseModel):
 def csv_columns(job: JobRequest) -> CsvColumns:
     diagnosis = job.parsed(Subject).examine(job.meter)[0]
     run, classes = diagnosis.run, diagnosis.run.storage.classes
-    has_files = run.storage.data.files > 1 and not diagnosis.is_logged  # a real run does not tell where a row lay
+    has_files = run.storage.data.file_count > 1 and not diagnosis.is_logged  # a real run does not tell where a row lay
     epochs = [
         EpochColumns(
             stream=stream.name,
