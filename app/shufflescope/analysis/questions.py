@@ -21,7 +21,7 @@ ASKED: dict[Question, Asked] = {
         "Every row comes as often as it should, in whole batches.",
         (
             *("rows-missed", "rows-repeated", "duplicate-in-batch", "passes-mix", "short-batch"),
-            *("runs-dry", "endless-epoch", "empty-epoch"),
+            *("runs-dry", "endless-epoch", "empty-epoch", "bad-restart"),
         ),
     ),
     "fresh": Asked(

@@ -10,6 +10,7 @@ FINDING_TITLES = {
     "replicas-overlap": "Replicas get the same rows",
     "rows-repeated": "Rows come twice",
     "rows-missed": "Rows are left out",
+    "bad-restart": "A restart repeats or loses rows",
     "runs-dry": "The data runs out",
     "uneven-steps": "Replicas end at different times",
     "empty-epoch": "An epoch is empty",

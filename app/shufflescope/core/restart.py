@@ -20,7 +20,7 @@ def check_reached(restart: Restart, unbroken: Run) -> None:
 def spliced(unbroken: Run, resumed: list[Stream], restart: Restart) -> Run:
     """`resumed` has the epochs of the new process. Its first holds only the steps after the restart."""
     streams = [_spliced(old, new, restart) for old, new in zip(unbroken.streams, resumed, strict=True)]
-    return replace(unbroken, streams=streams, unbroken=unbroken)
+    return replace(unbroken, streams=streams, unbroken=unbroken, restart=restart)
 
 
 def _spliced(old: Stream, new: Stream, restart: Restart) -> Stream:

@@ -10,6 +10,7 @@ import numpy as np
 from .arrays import NO_INTS, Ints, distinct, stable_order
 from .intent import Intent, Reason
 from .items import Items, concat
+from .scenario import Restart
 from .storage import Storage
 from .words import count
 
@@ -91,6 +92,7 @@ class Run:
     caveat: str | None = None  # when a real script would differ although the run is exact
     training_parts: Sequence[Ints] = ()  # what `data.split` leaves for training; several if replicas differ
     unbroken: "Run | None" = None  # for a job that was restarted: what it would have delivered, had it never died
+    restart: Restart | None = None  # and where it died
     by_content: bool = False  # ids count the rows as they first came, and tell nothing of how they are stored
 
     @property

@@ -29,7 +29,7 @@ def execute(scenario: BaseScenario, meter: Meter, options: RunOptions = DEFAULT_
     framework = framework_of(scenario)
     meter.possible = possible_changes(scenario, has_steps="steps_per_epoch" in framework.loop_fields)
     run = framework.execute(scenario, meter, options)
-    if scenario.restart and framework.resume:
+    if scenario.restart and framework.resume and options.dies:
         check_reached(scenario.restart, run)
         meter.start_run()
         run = spliced(run, framework.resume(scenario, meter, replace(options, trace=None), run), scenario.restart)

@@ -1,6 +1,7 @@
 """What is wrong with a run, judged by what it did. docs/findings.md lists the rules."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 
@@ -12,7 +13,7 @@ from ...document import Scenario
 from ...frameworks import execute
 from ..measures import Measures
 from ..report import FindingRows
-from . import batches, classes, coverage, loop, luck, order, pairs, skew, stored_order
+from . import batches, classes, coverage, loop, luck, order, pairs, restart, skew, stored_order
 from .rule import Observation, Rule
 
 # The gravest first.
@@ -26,6 +27,7 @@ RULES = [
     coverage.replicas_overlap,
     coverage.rows_repeated,
     coverage.rows_missed,
+    restart.bad_restart,
     loop.runs_dry,
     loop.uneven_steps,
     loop.empty_epoch,
@@ -49,6 +51,8 @@ _BY_CONTENT = "These rows have no ids of their own, so they are numbered from 0 
 class Diagnosis:
     """One scenario, run and examined. For a log, `logged` takes the place of the scenario's own run."""
 
+    _unbroken: "Diagnosis | None" = None
+
     def __init__(
         self, scenario: Scenario, meter: Meter, logged: Run | None = None, doubts: Sequence[Doubt] = ()
     ) -> None:
@@ -59,16 +63,23 @@ class Diagnosis:
         self.measures = Measures(self.run, scenario.memory_budget)
         self.doubts = doubts  # what a real run could not show
         self.hidden_questions = frozenset[Question]()  # they arise for a real run, though its streams do not tell
+        # The other rules judge the job that never died, or each row that a restart repeats would raise several.
+        if self.run.unbroken:
+            self._unbroken = unbroken = copy(self)
+            unbroken.run, unbroken.measures = self.run.unbroken, Measures(self.run.unbroken, scenario.memory_budget)
 
     @property
     def judged(self) -> "Diagnosis":
         """The rules' own view of the part of the run that counts."""
-        return self
+        return self._unbroken or self
 
     @cached_property
     def suspected(self) -> dict[Rule, Observation]:
         """What each rule observed, by luck or not."""
-        return {rule: observed for rule in RULES if (observed := rule.check(self.measures))}
+        if not self._unbroken:
+            return {rule: observed for rule in RULES if (observed := rule.check(self.measures))}
+        found = self._unbroken.suspected | {restart.bad_restart: restart.bad_restart.check(self.measures)}
+        return {rule: observed for rule in RULES if (observed := found.get(rule))}
 
     @cached_property
     def observations(self) -> dict[Rule, Observation]:
@@ -84,7 +95,7 @@ class Diagnosis:
         """Those that may be down to luck, or to where a log was cut off."""
         if self.is_logged:
             return [*luck.lucky_in_a_log(list(found), self.measures), *({loop.empty_epoch} & found.keys())]
-        return luck.lucky(found, self.scenario, self.measures, self.work, self.meter)
+        return luck.lucky(found, self.scenario, self.judged.measures, self.work, self.meter)
 
     def why(self, rule: Rule) -> str:
         """How this pipeline brings it about, where the framework can tell, and why it matters."""

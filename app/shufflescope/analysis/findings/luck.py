@@ -51,7 +51,7 @@ def lucky(
         if not standing or meter.work + 2 * work > most_work:
             break
         try:
-            again = Measures(execute(reseeded(scenario, choice), meter, RunOptions(entropy=choice)))
+            again = Measures(execute(reseeded(scenario, choice), meter, RunOptions(entropy=choice, dies=False)))
         except OverLimit:
             break
         except ScenarioError:  # these seeds put two unequal batches side by side
