@@ -10,7 +10,7 @@ from .split import Window
 
 _WIDTH = 88
 _STANDARD = [
-    *(f"import {name}" for name in ("itertools", "json", "os", "sys", "tempfile")),
+    *(f"import {name}" for name in ("itertools", "json", "os", "pickle", "sys", "tempfile")),
     "from concurrent.futures import ProcessPoolExecutor",
 ]
 
