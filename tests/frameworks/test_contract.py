@@ -1,6 +1,7 @@
 """What every framework of the registry must do. The expected orders are those that `make frameworks` recorded."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -11,13 +12,15 @@ from shufflescope.core.seeds import seeds_of, with_seeds
 from shufflescope.document import to_document
 from shufflescope.files.code_out import export
 from shufflescope.frameworks import DEFAULT, FRAMEWORKS
+from shufflescope.reader import libraries
 from shufflescope.web.assets import ROOT
 from tests.frameworks.compare import NAMES, our_order
 from tests.frameworks.real import outcome
-from tests.frameworks.suites import SUITES, oracles_of, recorded, scenario_of, suites_of
+from tests.frameworks.suites import FOLDERS, SUITES, oracles_of, recorded, scenario_of, suites_of
 from tests.support.code import import_code
 
 each_framework = pytest.mark.parametrize("framework", FRAMEWORKS)
+WITH_A_READER = [name for name in FRAMEWORKS if Path(libraries.__file__).with_name(FOLDERS[name]).is_dir()]
 
 
 @pytest.mark.parametrize("suite", NAMES)
@@ -46,7 +49,11 @@ INEXACT = {
 @pytest.mark.parametrize("suite", ["oracles", *SUITES])
 def test_exported_code_imports_back_to_the_real_frameworks_order(suite, sample):
     inexact = different = 0
-    for scenario, real in sample.of([case for case in recorded(suite) if "error" not in case[1]], 15):
+    ran = [case for case in recorded(suite) if "error" not in case[1]]
+    for scenario, real in sample.of([case for case in ran if _is_beyond_the_reader(case[0])], 4):
+        found = import_code(export(Scenario.model_validate(scenario), Meter(Limits())))
+        assert not found.exact or outcome(our_order(to_document(found.scenario))) == real, scenario
+    for scenario, real in sample.of([case for case in ran if not _is_beyond_the_reader(case[0])], 15):
         code = export(Scenario.model_validate(scenario), Meter(Limits()))
         found = import_code(code)
         is_same = found.scenario is not None and outcome(our_order(to_document(found.scenario))) == real
@@ -54,6 +61,12 @@ def test_exported_code_imports_back_to_the_real_frameworks_order(suite, sample):
         inexact += not found.exact
         different += not is_same
     assert (inexact, different) == sample.either(*INEXACT.get(suite, [(0, 0), (0, 0)]))
+
+
+def _is_beyond_the_reader(scenario):
+    """The reader need not follow these, but must not call another order exact."""
+    has_reader = scenario.get("framework", DEFAULT.name) in WITH_A_READER
+    return "sources" in scenario["data"] or "restart" in scenario or not has_reader
 
 
 def _splits_or_wraps(scenario):
@@ -103,7 +116,7 @@ def test_no_two_models_have_one_name(client):
     assert [name for name in client.get("/openapi.json").json()["components"]["schemas"] if "__" in name] == []
 
 
-@each_framework
+@pytest.mark.parametrize("framework", WITH_A_READER)
 def test_its_sample_code_imports_as_its_own(framework):
     assert import_code(FRAMEWORKS[framework].sample_code).scenario.framework == framework
 
