@@ -50,10 +50,12 @@ INEXACT = {
 def test_exported_code_imports_back_to_the_real_frameworks_order(suite, sample):
     inexact = different = 0
     ran = [case for case in recorded(suite) if "error" not in case[1]]
-    for scenario, real in sample.of([case for case in ran if _is_beyond_the_reader(case[0])], 4):
+    beyond = [case for case in ran if _is_beyond_the_reader(case[0])]
+    followed = [case for case in ran if not _is_beyond_the_reader(case[0])]
+    for scenario, real in beyond and sample.of(beyond, 4):
         found = import_code(export(Scenario.model_validate(scenario), Meter(Limits())))
         assert not found.exact or outcome(our_order(to_document(found.scenario))) == real, scenario
-    for scenario, real in sample.of([case for case in ran if not _is_beyond_the_reader(case[0])], 15):
+    for scenario, real in followed and sample.of(followed, 15):
         code = export(Scenario.model_validate(scenario), Meter(Limits()))
         found = import_code(code)
         is_same = found.scenario is not None and outcome(our_order(to_document(found.scenario))) == real
