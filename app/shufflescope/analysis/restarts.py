@@ -33,9 +33,15 @@ def damage_of(run: Run) -> Damage:
     at = run.restart.epoch, run.restart.step
     replays = None if _replayed(unbroken.train[0], *at) is not None else _replayed(run.train[0], *at)
     is_drawn = run.intent.replacement and len(got) == len(wanted)
-    if replays is None and (is_drawn or np.array_equal(np.bincount(times), np.bincount(meant))):
+    as_even = _sizes(run) == _sizes(unbroken) and all(len(each.distinct) == len(each.rows) for each in run.merged)
+    as_even &= run.steps_per_epoch is None  # or else a row may come again in the next epoch, and the same pass
+    if replays is None and (is_drawn or as_even or np.array_equal(np.bincount(times), np.bincount(meant))):
         return Damage()
     return Damage(rows[times > meant], rows[times < meant], replays)
+
+
+def _sizes(run: Run) -> list[int]:
+    return [len(epoch.rows) for epoch in run.merged]
 
 
 def _rows(*streams: Stream) -> Ints:
