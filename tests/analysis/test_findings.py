@@ -107,7 +107,8 @@ def finding(document, code):
 
 
 def test_every_rule_has_a_case():
-    assert {case[0] for case in FAULTS + HARMLESS} == {rule.code for rule in RULES} - {"pairs-broken"}  # of code
+    elsewhere = {"pairs-broken", "bad-restart", "mixture-drift", "source-repeated"}  # these have files of their own
+    assert {case[0] for case in FAULTS + HARMLESS} | elsewhere == {rule.code for rule in RULES}
 
 
 @pytest.mark.parametrize(("code", "document", "label"), FAULTS)

@@ -88,3 +88,10 @@ OPENING_EPOCHS = [
     [[13, 5, 4, 6], [12, 1, 3, 11], [7, 8, 9, 10], [2]],
     [[11, 9, 12, 6], [10, 8, 13, 2], [5, 3, 1, 7], [4]],
 ]
+
+
+def sourced(data=None, **sizes):
+    """sourced(web=90, code=10). A size may be a pair of rows and files."""
+    pairs = {name: size if isinstance(size, tuple) else (size, 1) for name, size in sizes.items()}
+    sources = [{"name": name, "size": size, "files": files} for name, (size, files) in pairs.items()]
+    return {"size": sum(each["size"] for each in sources), "sources": sources, **(data or {})}

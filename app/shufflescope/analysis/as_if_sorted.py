@@ -29,10 +29,12 @@ def as_if_sorted(measures: Measures, among_all: bool = False) -> list[Measures]:
     samples = [_sample(epoch) for epoch in run.merged[first : first + _EPOCHS] if epoch.steps]
     if not samples:
         return []
-    places = [_places(measures, each.values, among_all) for each in samples]
+    places = [
+        (_places_in_sources if run.intent.join else _places)(measures, each.values, among_all) for each in samples
+    ]
     size = places[0][1]
     epochs = [one_pass(Items(rows, each.splits)) for (rows, _), each in zip(places, samples, strict=True)]
-    streams, intent = [Stream("train", 0, epochs, [])], replace(run.intent, splits=False)
+    streams, intent = [Stream("train", 0, epochs, [])], replace(run.intent, splits=False, mixture=None)
     numbers = sorted({min(classes, max(2, size // _LEAST_CLASS), size) for classes in _CLASSES})
     stored = [Storage(Data(size=size, labels=Labels(classes=classes)), Meter(Limits())) for classes in numbers]
     return [Measures(Run(storage, streams, intent, run.modelled)) for storage in stored]
@@ -70,3 +72,19 @@ def _places(measures: Measures, rows: Ints, among_all: bool) -> tuple[Ints, int]
         size = max(1, run.storage.size - len(measures.validated))
         return np.minimum(rows - measures.validated.searchsorted(rows), size - 1), size
     return meant.searchsorted(rows), len(meant)
+
+
+def _places_in_sources(measures: Measures, rows: Ints, among_all: bool) -> tuple[Ints, int]:
+    """As if every source were sorted into the same classes. The weights then have no say in the classes' shares."""
+    run, storage, join = measures.run, measures.run.storage, measures.run.intent.join
+    assert join
+    starts, sources, size = storage.source_starts, storage.sources_of(rows), storage.size
+    if (run.intent.omits or run.intent.splits or join.ends_with_first) and measures.finished_passes and not among_all:
+        rows, starts, size = (
+            measures.trained.searchsorted(rows),
+            measures.trained.searchsorted(starts),
+            len(measures.trained),
+        )
+    spread = np.random.RandomState(0).random_sample(len(rows))  # a row of a small source stands for several classes
+    places = (rows - starts[sources] + spread) / np.diff(starts)[sources] * size
+    return np.minimum(places.astype(np.int64), size - 1), size

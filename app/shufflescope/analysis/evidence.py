@@ -2,7 +2,7 @@
 
 from ..core.questions import Question
 from ..core.words import amount, count, size_text
-from .findings.classes import MAX_DRIFT, classes_in_words, no_fair_shuffle_gives_this, to_even_out
+from .findings.classes import MAX_DRIFT, at_best, classes_in_words, no_fair_shuffle_gives_this, to_even_out
 from .measures import Measures
 from .questions import ASKED
 
@@ -25,7 +25,9 @@ def evidence(measures: Measures, question: Question) -> str:
         case "fresh" if max(len(measures.epochs), len(measures.finished_passes)) < 2:
             return "The data is read only once, so no order can come back."
         case "mixed":
-            return _mixed(measures)
+            return _mixed(measures) + " No source strays far from its share beyond luck." * bool(
+                run.storage.data.sources
+            )
         case "shared":
             return f"Each of the {len(run.train):,} replicas gets rows of its own, and none runs out before the others."
         case "apart":
@@ -66,4 +68,4 @@ def _mixed(measures: Measures) -> str:
     if measures.class_mix is None:
         return spread
     found, expected = measures.classes_per_batch(measures.chance)
-    return f"A batch holds {classes_in_words(found)} on average, and a full shuffle gives {amount(expected)}. {spread}"
+    return f"A batch holds {classes_in_words(found)} on average, and {at_best(measures)} {amount(expected)}. {spread}"

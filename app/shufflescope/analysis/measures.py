@@ -12,6 +12,7 @@ from ..core.storage import Classes
 from . import passes, positions
 from .chance import Chance
 from .report import Metrics
+from .sources import Sources
 
 _PARTS = 10
 
@@ -70,7 +71,39 @@ class Measures:
 
     @cached_property
     def passes_mix(self) -> bool:
-        return any((rows.passes[1:] < rows.passes[:-1]).any() for rows in self.iterators if not rows.is_first_pass)
+        intent = self.run.intent
+        # A source that starts over is bound to meet itself in a buffer after the join, or in another worker.
+        is_bound = intent.join and (intent.join.shuffled_after or self.workers > 1)
+        if is_bound and not any(each.spans_passes for each in intent.buffers):
+            return False
+        return any(len(self.overtaken(each)) for each in self.iterators if not each.is_first_pass)
+
+    def overtaken(self, epoch: Epoch) -> Ints:
+        """The positions of rows that come after a row of a later pass. After a join, that is one of their source."""
+        return positions.overtaken(
+            epoch.passes, self.run.storage.sources_of(epoch.rows) if self.run.intent.join else None
+        )
+
+    @cached_property
+    def workers(self) -> int:
+        """Of one replica."""
+        seen = (epoch.workers for stream in self.run.train for epoch in stream.epochs)
+        return 1 + max((int(each.max(initial=0)) for each in seen if each is not None), default=0)
+
+    @cached_property
+    def sources(self) -> Sources:
+        run, meant = self.run, None
+        if run.training_parts:
+            meant = self.training_part
+        elif run.intent.splits and self.finished_passes:
+            meant = self.trained
+        return Sources(run, self.trained, meant if meant is not None and len(meant) else None)
+
+    @cached_property
+    def reshuffled_passes(self) -> dict[str, list[passes.EpochOrPass]]:
+        """By name, the finished passes of each source that is shuffled and repeated by itself."""
+        join = self.run.intent.join
+        return {self.sources.names[at]: passes.of_source(self.run, at) for at in (join.reshuffled if join else ())}
 
     @cached_property
     def validated(self) -> Ints:
@@ -110,12 +143,16 @@ class Measures:
 
     @cached_property
     def chance(self) -> Chance:
-        """What a uniform shuffle gives in expectation."""
+        """What a uniform shuffle gives in expectation, or independent draws by the sources' weights."""
+        if self.run.intent.mixture:
+            return Chance(self.sources.class_sizes, replacement=True)
         return Chance(self.training_classes)
 
     @cached_property
     def drawn(self) -> Chance:
         """What a sampler with replacement aims at."""
+        if self.run.intent.mixture:
+            return self.chance
         sizes = self.training_classes
         return Chance(np.minimum(sizes, 1) if self.run.intent.balances else sizes, replacement=True)
 

@@ -25,22 +25,34 @@ class Moves:
 
 
 def moves(run: Run) -> list[Moves]:
-    return [each for stream in run.train for each in _moves(stream, run.storage.size)]
+    return [each for stream in run.train for each in _moves(stream, run)]
 
 
-def _moves(stream: Stream, size: int) -> list[Moves]:
-    result = []
+def _moves(stream: Stream, run: Run) -> list[Moves]:
+    result, size = [], run.storage.size
     for span in stream.iterators:
         epochs = [stream.epochs[index] for index in span.epochs]
         parts = [each for each in (*(epoch.keys(size) for epoch in epochs), span.waiting) if len(each)]
         keys = parts[0] if len(parts) == 1 else np.concatenate([NO_INTS, *parts])
         displacement = np.arange(len(keys))
-        displacement -= _sorted_positions(keys)
+        displacement -= (
+            _within(keys, run.storage.sources_of(keys % size)) if run.intent.join else _sorted_positions(keys)
+        )
         start = 0
         for index, epoch in zip(span.epochs, epochs, strict=True):
             result.append(Moves(index, epoch.rows, start, displacement[start : start + len(epoch.rows)], epoch))
             start += len(epoch.rows)
     return result
+
+
+def _within(keys: Ints, sources: Ints) -> Ints:
+    """Where each would be if every source kept its positions, and filled them in order."""
+    return stable_order(sources)[_sorted_positions(_by_source(keys, sources))]
+
+
+def _by_source(values: Ints, sources: Ints) -> Ints:
+    """Numbers that sort by source, and then by value."""
+    return sources * (int(values.max(initial=0)) + 1) + values
 
 
 def _sorted_positions(keys: Ints) -> Ints:
@@ -94,18 +106,22 @@ def seen_so_far(run: Run, rows: int) -> tuple[Ints, Ints]:
     return np.searchsorted(last[np.bincount(before) >= rows], ends, "right"), most
 
 
-def twice_in_a_step(epoch: Epoch) -> Ints:
-    """The positions of rows that share their step with a copy of themselves."""
+def twice_in_a_step(epoch: Epoch, keys: Ints | None = None) -> Ints:
+    """The positions of rows that share their step with a copy of themselves. `keys` tell copies, if rows do not."""
     if len(epoch.rows) in (epoch.steps, len(epoch.distinct)):
         return np.zeros(0, np.int64)
-    order = stable_order(epoch.rows)
+    keys = epoch.rows if keys is None else keys
+    order = stable_order(keys)
     steps = epoch.step_of_rows()[order]
-    again = np.flatnonzero(~run_starts(epoch.rows[order]) & ~run_starts(steps))
+    again = np.flatnonzero(~run_starts(keys[order]) & ~run_starts(steps))
     twice = np.zeros(len(order), bool)
     twice[order[again]] = twice[order[again - 1]] = True
     return np.flatnonzero(twice)
 
 
-def overtaken(passes: Ints) -> Ints:
-    """The positions of rows that come after a row of a later pass."""
-    return np.flatnonzero(passes < np.maximum.accumulate(passes))
+def overtaken(passes: Ints, sources: Ints | None = None) -> Ints:
+    """The positions of rows that come after a row of a later pass, and of the same source if those are given."""
+    if sources is None:
+        return np.flatnonzero(passes < np.maximum.accumulate(passes))
+    order = stable_order(sources)
+    return np.sort(order[overtaken(_by_source(passes, sources)[order])])

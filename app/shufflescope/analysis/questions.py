@@ -29,7 +29,9 @@ ASKED: dict[Question, Asked] = {
         "No epoch repeats the order of the one before.",
         ("same-order", "same-batches", "not-shuffled", "shuffle-ignored"),
     ),
-    "mixed": Asked("Are the batches well mixed?", "The batches are well mixed.", ("poor-class-mix", "class-drift")),
+    "mixed": Asked(
+        "Are the batches well mixed?", "The batches are well mixed.", ("poor-class-mix", "class-drift", "mixture-drift")
+    ),
     "shared": Asked(
         "Do the replicas share the rows fairly?",
         "Each replica gets rows of its own, and none runs out before the others.",

@@ -16,6 +16,7 @@ FINDING_TITLES = {
     "empty-epoch": "An epoch is empty",
     "same-order": "The same order comes back",
     "same-batches": "The same batches come back",
+    "mixture-drift": "A source misses its share",
     "poor-class-mix": "Batches hold few classes",
     "class-drift": "Classes come early or late",
     "not-shuffled": "Nothing shuffles",
@@ -23,6 +24,7 @@ FINDING_TITLES = {
     "duplicate-in-batch": "A batch has a row twice",
     "passes-mix": "Rows repeat before all have come",
     "short-batch": "A batch is short",
+    "source-repeated": "A source is repeated",
     "idle-workers": "A worker gets no rows",
     "not-repeatable": "The order varies between runs",
 }

@@ -33,6 +33,12 @@ class Mixture:
     shares: tuple[float, ...]
     by: Reason  # its name, and its place if it is an operator
     ends_with_first: bool = False  # source that runs out
+    leaves_rows: bool = False  # by the sources' sizes it ends while some have rows left, and no take ends it sooner
+    cut_elsewhere: bool = False  # an operator leaves out more than a remainder
+    item_rows: int = 1  # the most rows that it takes at one draw
+    shuffled_after: bool = False
+    repeated_after: bool = False
+    reshuffled: tuple[int, ...] = ()  # the sources that are shuffled and repeated by themselves
 
 
 @dataclass(frozen=True)
@@ -60,6 +66,11 @@ class Intent:
     # The same at length, for whoever asks why: how this pipeline brings it about.
     explanations: Mapping[str, str] = field(default_factory=dict)
 
+    @property
+    def join(self) -> Mixture | None:
+        """The mixture, if an operator makes it. Passes then count for each source."""
+        return self.mixture if self.mixture and self.mixture.by.operator is not None else None
+
 
 def intent_of_pipeline(
     scenario: BaseScenario, stages: Stages, workers: int = 1, rows_read: int = 0, shares: int = 1
@@ -75,8 +86,9 @@ def intent_of_pipeline(
         own = [walk.through(walk.start(data.of_source(at), each), each) for at, each in enumerate(parts.branches)]
         flow = replace(own[0], data=data).with_rows(parts.join.rows_of([each.rows for each in own]))
         flow = walk.through(flow, parts.after)
+        mixture = _mixture(parts, own, walk.losing)
     else:
-        flow = walk.through(walk.start(data, stages), stages)
+        flow, mixture = walk.through(walk.start(data, stages), stages), None
     buffers, losing = [walk.buffers[index] for index in sorted(walk.buffers)], walk.losing
 
     by_replica = max(sum(op.shards_by_replica for _, op in way) for way in _ways(parts, stages))
@@ -90,7 +102,7 @@ def intent_of_pipeline(
         early_bound=early if starts_in_order else None,
         shuffles=any_has(stages, Trait.SHUFFLES),
         buffers=tuple(buffers),
-        mixture=_mixture(parts) if parts else None,
+        mixture=mixture,
         omits=omits if by_replica < 2 else None,  # sharding twice loses rows, whatever else does
         shards=by_replica > 0,
         splits=data.split is not None or any_has(stages, Trait.SPLITS),
@@ -99,9 +111,22 @@ def intent_of_pipeline(
     )
 
 
-def _mixture(parts: Joined) -> Mixture:
-    join = parts.join
-    return Mixture(join.shares(len(parts.branches)), Reason(join.op, parts.place), join.ends_with_first)
+def _mixture(parts: Joined, own: list[Flow], losing: list[Reason]) -> Mixture:
+    join, rows, loses = parts.join, [each.rows for each in own], {each.operator for each in losing}
+    taken = any(at in loses and op.stops_early and not op.has(Trait.SPLITS) for at, op in parts.after)
+    return Mixture(
+        join.shares(len(own)),
+        Reason(join.op, parts.place),
+        join.ends_with_first,
+        leaves_rows=join.ends_with_first and not taken and join.rows_of(rows) + 1 < sum(rows),
+        cut_elsewhere=any(op.omits and op.has(Trait.DROPS_ROWS) for way in _ways(parts, []) for _, op in way),
+        item_rows=max(each.rows_per_item for each in own),
+        shuffled_after=any_has(parts.after, Trait.SHUFFLES),
+        repeated_after=any_has(parts.after, Trait.REPEATS),
+        reshuffled=tuple(
+            at for at, way in enumerate(parts.branches) if any_has(way, Trait.SHUFFLES) and any_has(way, Trait.REPEATS)
+        ),
+    )
 
 
 def _ways(parts: Joined | None, stages: Stages) -> list[Stages]:

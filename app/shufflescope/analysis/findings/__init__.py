@@ -13,7 +13,7 @@ from ...document import Scenario
 from ...frameworks import execute
 from ..measures import Measures
 from ..report import FindingRows
-from . import batches, classes, coverage, loop, luck, order, pairs, restart, skew, stored_order
+from . import batches, classes, coverage, loop, luck, mixture, order, pairs, restart, skew, stored_order
 from .rule import Observation, Rule
 
 # The gravest first.
@@ -33,6 +33,7 @@ RULES = [
     loop.empty_epoch,
     order.same_order,
     order.same_batches,
+    mixture.mixture_drift,
     classes.poor_class_mix,
     classes.class_drift,
     stored_order.not_shuffled,
@@ -40,6 +41,7 @@ RULES = [
     batches.duplicate_in_batch,
     batches.passes_mix,
     batches.short_batch,
+    mixture.source_repeated,
     loop.idle_workers,
     loop.not_repeatable,
 ]

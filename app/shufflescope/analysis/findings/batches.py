@@ -7,7 +7,8 @@ from ...core.operator import Trait
 from ...core.run import Epoch
 from ...core.words import count
 from ..measures import Measures
-from ..positions import overtaken, twice_in_a_step
+from ..positions import twice_in_a_step
+from .mixture import oversampled
 from .rule import Observation, all_of, among, rule
 
 
@@ -43,6 +44,15 @@ def short_batch(measures: Measures) -> Observation | None:
     )
 
 
+def _twice(measures: Measures, epoch: Epoch) -> Ints:
+    """The positions of copies within a batch, but for those that come of a mixture's repeating a source."""
+    run = measures.run
+    if run.intent.join and not measures.passes_mix:
+        return twice_in_a_step(epoch, epoch.keys(run.storage.size))
+    at = twice_in_a_step(epoch)
+    return at[~oversampled(measures, epoch.rows[at])]
+
+
 @rule(
     "duplicate-in-batch",
     when="a batch has a row twice",
@@ -55,7 +65,7 @@ def duplicate_in_batch(measures: Measures) -> Observation | None:
     run = measures.run
     if not any(len(epoch.distinct) < len(epoch.rows) for stream in run.train for epoch in stream.epochs):
         return None
-    twice = [twice_in_a_step(epoch) for epoch in run.merged]
+    twice = [_twice(measures, epoch) for epoch in run.merged]
     steps = [len(distinct(epoch.splits.searchsorted(at, "right"))) for epoch, at in zip(run.merged, twice, strict=True)]
     if not any(steps):
         return None
@@ -63,7 +73,7 @@ def duplicate_in_batch(measures: Measures) -> Observation | None:
     message = f"{sum(steps):,} of {total} {'holds' if sum(steps) == 1 else 'hold'} the same row twice"
     several_passes = any(epoch.passes.any() for epoch in run.merged)
     excuse = f"through {run.intent.repeats}" if run.intent.repeats else None
-    if several_passes and not measures.passes_mix:
+    if several_passes and not measures.passes_mix and not run.intent.join:
         excuse = "where one pass through the data ends and the next begins"
 
     def rows(index: int) -> Ints:
@@ -89,11 +99,11 @@ def duplicate_in_batch(measures: Measures) -> Observation | None:
 def passes_mix(measures: Measures) -> Observation | None:
     if not measures.passes_mix:
         return None
-    late = sum(len(overtaken(span.passes)) for span in measures.iterators)
+    late = sum(len(measures.overtaken(span)) for span in measures.iterators)
     total = sum(len(span.rows) for span in measures.iterators)
 
     def own(epoch: Epoch) -> Ints:
-        return epoch.rows[overtaken(epoch.passes)]
+        return epoch.rows[measures.overtaken(epoch)]
 
     message = f"Passes through the data mix: {late:,} of {total:,} rows come after the next pass has begun."
     return Observation(

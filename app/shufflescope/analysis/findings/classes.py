@@ -8,6 +8,7 @@ from ...core.arrays import Ints, Mask
 from ...core.operator import Trait
 from ...core.words import amount
 from ..measures import Measures
+from .mixture import draws_alike
 from .rule import ONE_IN_A_MILLION, Luck, Observation, among, rule
 
 MIN_MIX, MAX_DRIFT = 0.8, 0.15
@@ -15,6 +16,10 @@ MIN_MIX, MAX_DRIFT = 0.8, 0.15
 
 def classes_in_words(mean: float) -> str:
     return f"{amount(mean)} {'class' if amount(mean) == '1' else 'classes'}"
+
+
+def at_best(measures: Measures) -> str:
+    return "fair draws by the weights give" if measures.run.intent.mixture else "a full shuffle gives"
 
 
 def to_even_out(drift: float) -> str:
@@ -30,7 +35,8 @@ def no_fair_shuffle_gives_this(measures: Measures) -> bool:
     classes, epoch = measures.run.storage.classes, measures.run.merged[0]
     if classes is None or measures.run.intent.replacement or not epoch.steps:
         return False
-    rows = len(epoch.distinct)
+    rows = len(epoch.distinct) / (draws_alike(measures) if measures.run.intent.join else 1)
+    rows /= measures.mean_batch_rows if measures.run.intent.join and measures.sources.draws_batches else 1
     surprise = 2 * rows * (measures.class_drift or 0) ** 2  # McDiarmid's bound: a row moves the drift by 1 / rows
     if measures.class_mix is not None:
         found, expected = measures.classes_per_batch(measures.chance)
@@ -73,7 +79,7 @@ def poor_class_mix(measures: Measures) -> Observation | None:
 
     classes = classes_in_words(found)
     return Observation(
-        f"A batch holds {classes} on average, where a full shuffle gives {amount(expected)}.", marks=among(first_batch)
+        f"A batch holds {classes} on average, where {at_best(measures)} {amount(expected)}.", marks=among(first_batch)
     )
 
 

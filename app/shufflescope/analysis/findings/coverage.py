@@ -10,6 +10,7 @@ from ...core.run import Epoch, Run
 from ...core.words import count
 from ..measures import Measures
 from ..passes import EpochOrPass
+from .mixture import cut_short, lacking, never_drawn, oversampled
 from .rule import Observation, among, in_every_epoch, rule
 
 
@@ -70,6 +71,10 @@ def replicas_overlap(measures: Measures) -> Observation | None:
     if len(set(filter(None, streams))) < sum(map(bool, streams)):
         message = f"Replicas get identical batches: {len(shared[worst]):,} of the rows reach more than one replica."
         return Observation(message, marks=among(shared.__getitem__), rows=rows)
+    shared = [each[~oversampled(measures, each)] for each in shared]
+    worst = int(np.argmax([len(each) for each in shared]))
+    if not len(shared[worst]):
+        return None
     padded = run.intent.pads and len(shared[worst]) < len(run.train)
     excuse = "the sampler's padding" if padded else run.intent.repeats if run.intent.replacement else None
     reach = "reaches" if len(shared[worst]) == 1 else "reach"
@@ -83,8 +88,8 @@ def replicas_overlap(measures: Measures) -> Observation | None:
     "rows-missed",
     when="an epoch lacks rows; where an iterator spans epochs, a finished pass does",
     note_if="a dropped remainder, `take`, `skip`, `split`, a fixed `shard` or a sampler's settings leave rows "
-    "out, and no shards overlap",
-    usual_fix="share the seed",
+    "out, no shards overlap, no join stops early, and no source has a weight of 0",
+    usual_fix="share the seed; let the join go on",
     why="The model cannot learn from rows that it does not get. That is harmless when they are few and differ"
     " each time, or when you left them out on purpose.",
     suspects=[Trait.SHARDS, Trait.SHUFFLES],
@@ -93,6 +98,8 @@ def rows_missed(measures: Measures) -> Observation | None:
     run, size = measures.run, measures.run.storage.size
     by_pass = run.steps_per_epoch is not None
     periods = measures.finished_passes if by_pass else measures.epochs
+    if by_pass and run.intent.join and run.intent.join.repeated_after and not run.intent.join.ends_with_first:
+        periods = periods[:1]  # a join that starts sources over ends in the midst of their later passes
 
     def delivered(index: int) -> Ints:
         validated = [measures.validated] if by_pass else [stream.epochs[index].distinct for stream in run.validation]
@@ -100,7 +107,7 @@ def rows_missed(measures: Measures) -> Observation | None:
 
     missed = [size - len(delivered(index)) for index in range(len(periods))]
     if not any(missed):
-        return None
+        return never_drawn(measures)
     worst = int(np.argmax(missed))
     present = delivered(worst)
     # Shards that overlap have lost as many rows elsewhere, whatever else leaves rows out.
@@ -119,11 +126,15 @@ def rows_missed(measures: Measures) -> Observation | None:
         """The missing rows are not there to be marked, so they are marked in the epochs that do have them."""
         return ~np.isin(rows, present)
 
+    cause = cut_short(measures, missed[worst], explained=omits is not None)
+    omits = None if cause else omits
+    message += f", through {omits.text}." if omits else "."
+    message += f" That is {lacking(measures, present)}." if run.storage.data.sources else ""
     return Observation(
-        f"{message}, through {omits.text}." if omits else f"{message}.",
+        f"{message} {cause.text}" if cause else message,
         not omits,
         missing,
-        omits.operator if omits else None,
+        blamed.operator if (blamed := cause or omits) else None,
         rows=lambda: Concerned(f"missing from {period}", present, missing_from=size),
     )
 
@@ -141,7 +152,8 @@ def rows_repeated(measures: Measures) -> Observation | None:
     run, size = measures.run, measures.run.storage.size
 
     def again(epoch: Epoch) -> Ints:
-        return epoch.rows[:0] if len(epoch.distinct) == len(epoch.rows) else repeated(epoch.keys(size))
+        keys = epoch.rows[:0] if len(epoch.distinct) == len(epoch.rows) else repeated(epoch.keys(size))
+        return keys[~oversampled(measures, keys % size)]
 
     twice = [distinct(np.concatenate([again(epoch) for epoch in replicas])) for replicas in measures.epochs]
     worst = int(np.argmax([len(keys) for keys in twice]))

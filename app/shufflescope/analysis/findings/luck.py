@@ -35,7 +35,7 @@ def lucky(
     `work` is what one run costs. The scenario is run again only where its one run leaves a doubt.
     """
     rows = _rows(measures)
-    if not measures.run.intent.shuffles and scenario.data.in_stored_order:
+    if not measures.run.intent.shuffles and not measures.run.intent.mixture and scenario.data.in_stored_order:
         return []
     large = rows >= _SHORT_EPOCH and work > _CHEAP
     doubtful = {

@@ -12,7 +12,7 @@ from ..measures import Measures
 from ..passes import EpochOrPass
 from .rule import ONE_IN_A_MILLION, Luck, Observation, among, in_every_epoch, rule
 
-_EXPLAINED = {"epochs": "", "passes": " through the data"}
+_LEAST_SOURCE = 10  # rows; the many passes through a smaller one are bound to be alike now and then
 _ENOUGH = 24  # choices between two ways, for them all to come out alike less than once in a million times
 
 
@@ -25,7 +25,7 @@ def _order_is_no_accident(measures: Measures) -> bool:
     # A sampler chooses among all rows, but a weighted one may give one row every other time.
     choices = min((each.size for each in buffers), default=2 if intent.replacement else _ENOUGH)
     rows_per_item = max((each.rows_per_item for each in buffers), default=1)
-    for _, periods in _periods(measures):
+    for _, _, periods in _periods(measures):
         if alike := _alike(periods):
             items = min(len(epoch.distinct) for epoch in periods[alike[-1]]) // rows_per_item
             orders = sum(log(min(choices, left)) for left in range(1, min(items, _ENOUGH) + 1))
@@ -45,16 +45,20 @@ def _batches_are_no_accident(measures: Measures) -> bool:
     return rows // together >= _ENOUGH
 
 
-def _periods(measures: Measures) -> Iterator[tuple[str, list[EpochOrPass]]]:
+def _periods(measures: Measures) -> Iterator[tuple[str, str, list[EpochOrPass]]]:
+    """Each kind with its noun, and the words that follow it."""
     epochs, passes = measures.epochs, measures.finished_passes
     if len(epochs) > 1:
-        yield "epochs", epochs
+        yield "epochs", "", epochs
     if len(passes) > 1 and passes[-1][0] is not epochs[-1][0]:
-        yield "passes", passes
+        yield "passes", " through the data", passes
+    for name, own in measures.reshuffled_passes.items():
+        if len(own) > 1 and len(own[0][0].rows) >= _LEAST_SOURCE:
+            yield "passes", f" through {name}", own
 
 
 def _last_twos(measures: Measures) -> Iterator[tuple[str, EpochOrPass, EpochOrPass]]:
-    return ((noun, periods[-2], periods[-1]) for noun, periods in _periods(measures))
+    return ((noun + through, periods[-2], periods[-1]) for noun, through, periods in _periods(measures))
 
 
 def _alike(periods: list[EpochOrPass]) -> list[int]:
@@ -89,16 +93,16 @@ def _first_stretch(noun: str, alike: list[int], total: int) -> str:
 )
 def same_order(measures: Measures) -> Observation | None:
     kinds = _periods(measures) if measures.run.intent.shuffles else ()
-    found = [(noun, periods, alike) for noun, periods in kinds if (alike := _alike(periods))]
+    found = [(noun, through, periods, alike) for noun, through, periods in kinds if (alike := _alike(periods))]
     if not found:
         return None
-    noun, periods, alike = found[0]
-    which = _first_stretch(noun, alike, len(periods)) + _EXPLAINED[noun]
+    noun, through, periods, alike = found[0]
+    which = _first_stretch(noun, alike, len(periods)) + through
     rows = sum(len(epoch.rows) for epoch in periods[alike[0]])
     return Observation(
         f"Despite the shuffle, {which} deliver their {rows:,} rows in the same order.",
         marks=among(lambda index: measures.run.merged[index].rows[:8]),
-        places=frozenset(index if noun == "epochs" else -index for noun, _, alike in found for index in alike),
+        places=frozenset(index if noun == "epochs" else -index for noun, _, _, alike in found for index in alike),
     )
 
 
@@ -135,8 +139,6 @@ def same_batches(measures: Measures) -> Observation | None:
             np.count_nonzero(distinct(each)) > 1 for each in own
         ):
             first = next(epoch.rows[: epoch.splits[1]] for epoch in after if epoch.steps)
-            message = (
-                f"The same {len(later):,} batches come back in later {noun}{_EXPLAINED[noun]}, only in another order."
-            )
+            message = f"The same {len(later):,} batches come back in later {noun}, only in another order."
             return Observation(message, marks=in_every_epoch(first))
     return None

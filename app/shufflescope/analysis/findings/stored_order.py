@@ -50,7 +50,8 @@ def not_shuffled(measures: Measures) -> Observation | None:
     order = "one fixed order" if is_drawn_once else "stored order"  # a random split has drawn it
     if run.storage.data.preshuffle_seed is not None and not run.intent.shuffles:
         cause, order = "Nothing shuffles after the one pre-shuffle", "one fixed order"
-    return Observation(f"{cause}: training rows come in {order} in every epoch.", problem=False)
+    rows = "the rows of each source" if run.intent.join else "training rows"
+    return Observation(f"{cause}: {rows} come in {order} in every epoch.", problem=False)
 
 
 def _is_no_accident(measures: Measures) -> bool:
@@ -97,7 +98,8 @@ def _effect(measures: Measures, if_sorted: list[Measures]) -> str | None:
             effect = "some classes would come early in the epoch and others late"
         else:
             continue
-        return f"the rows sorted into {len(each.training_classes)} classes, {effect}"
+        rows = "each source" if measures.run.intent.join else "the rows"
+        return f"{rows} sorted into {len(each.training_classes)} classes, {effect}"
     return None
 
 
