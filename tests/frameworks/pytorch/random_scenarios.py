@@ -1,6 +1,7 @@
 """Random DataLoaders of every kind."""
 
 from tests.frameworks.tfdata.random_scenarios import data, near, seed, stored_split
+from tests.frameworks.torch_loader.random_jobs import cut_into_sources, restart
 from tests.support.scenarios import op, torch
 
 
@@ -61,4 +62,55 @@ def splits_and_loops(rng):
     return document
 
 
-SUITES = {"pytorch": (loader, 300), "pytorch-splits": (splits_and_loops, 250)}
+def mixture(rng):
+    """A loader of any kind over several sources, often with the weighted sampler."""
+    document = splits_and_loops(rng) if rng.random() < 0.3 else loader(rng)
+    rows, settings = document["data"], document["loader"]
+    if rows["size"] < 2:
+        return mixture(rng)
+    cut_into_sources(rng, rows)
+    if settings["dataset"] == "map" and rng.random() < 0.7:
+        weights = [rng.choice([0, 1, 3, 0.1, rng.random()]) for _ in rows["sources"]]
+        weights[rng.randrange(len(weights))] = 0.7
+        count = rng.choice([None, None, 1, near(rng, rows["size"])])
+        settings |= {"shuffle": None, "sampler": {"kind": "weighted", "weights": weights, "num_samples": count}}
+    return document
+
+
+def restarted(rng):
+    document = rng.choice([loader, loader, splits_and_loops, mixture])(rng)
+    rows, settings = document["data"], document["loader"]
+    is_grouped = settings["dataset"] == "datapipe" and document["replicas"] > 1
+    # A replica that fails would leave the others of its process group waiting.
+    if rows["size"] < 12 or (is_grouped and ("split" in rows or len(document["pipeline"]) > 2 or rows["size"] > 100)):
+        return restarted(rng)
+    if is_grouped:
+        document["pipeline"] = [op("shuffle", buffer_size=near(rng, rows["size"])), op("sharding_filter")]
+        settings |= {"batch_size": None, "drop_last": False, "shard_batches": False}
+    settings["seed_by_epoch"] = not settings["reseed_each_epoch"] and rng.random() < 0.2
+    most = rows.get("split", {}).get("train", rows["size"]) // document["replicas"] // (settings["batch_size"] or 1)
+    is_wrapped = settings.get("cycle") or settings.get("shard_batches")
+    return document | {"restart": restart(rng, most if is_grouped or most < 3 else most // 2, not is_wrapped)}
+
+
+def saved_order(rng):
+    """The loaders whose saved state holds a generator or a seed."""
+    document = loader(rng)
+    size, settings = rng.randint(6, 40), document["loader"]
+    settings |= {"batch_size": rng.choice([None, 2, 3]), "drop_last": False, "shuffle": None, "sampler": None}
+    steps, kind = -(-size // (settings["batch_size"] or 1)), rng.choice(["shuffle", "shuffle", "random", "datapipe"])
+    settings |= {"dataset": "datapipe" if kind == "datapipe" else "map", "shuffle": None if kind == "random" else True}
+    if kind == "random":
+        settings["sampler"] = {"kind": kind, "replacement": rng.random() < 0.5, "num_samples": size * rng.randint(1, 3)}
+    pipeline = [op("shuffle", buffer_size=near(rng, size)), op("sharding_filter")] * (kind == "datapipe")
+    dies = restart(rng, steps) | {"restore": "state"}
+    return document | {"data": {"size": size}, "replicas": 1, "pipeline": pipeline, "restart": dies}
+
+
+SUITES = {
+    "pytorch": (loader, 300),
+    "pytorch-splits": (splits_and_loops, 250),
+    "pytorch-mixtures": (mixture, 50),
+    "pytorch-restarts": (restarted, 80),
+    "pytorch-states": (saved_order, 60),
+}

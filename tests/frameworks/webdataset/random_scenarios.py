@@ -1,6 +1,7 @@
 """Random DataPipelines, with stages on shards and on samples."""
 
 from tests.frameworks.tfdata.random_scenarios import near, seed
+from tests.frameworks.torch_loader.random_jobs import cut_into_sources, restart
 from tests.frameworks.torch_loader.random_shards import frame
 from tests.support.scenarios import op
 
@@ -29,4 +30,18 @@ def pipeline(rng):
     return document | {"pipeline": [*of_shards, op("tarfile_to_samples"), *of_rows]}
 
 
-SUITES = {"webdataset": (pipeline, 300)}
+def job(rng):
+    """Over several sources, or restarted, or both."""
+    document = pipeline(rng)
+    data = document["data"]
+    if not 12 <= data["size"] <= 100:
+        return job(rng)
+    if rng.random() < 0.5:
+        cut_into_sources(rng, data, most_files=4)
+    for each in document["pipeline"]:
+        each |= {"resumes": True} if each["op"] == "detshuffle" and rng.random() < 0.3 else {}
+    most = data["size"] // document["replicas"] // (document["loader"]["batch_size"] or 1) // 2
+    return document | ({"restart": restart(rng, most)} if "sources" not in data or rng.random() < 0.5 else {})
+
+
+SUITES = {"webdataset": (pipeline, 300), "webdataset-jobs": (job, 80)}

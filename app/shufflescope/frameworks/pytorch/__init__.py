@@ -16,6 +16,7 @@ FRAMEWORK = Framework(
     prominent_fields=("global_seed", "replicas"),
     check=check.check,
     execute=engine.execute,
+    resume=engine.resume,
     outline=engine.outline,
     intent=intent.intent_of,
     remedies=fixes.REMEDIES,

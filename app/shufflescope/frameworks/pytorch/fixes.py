@@ -3,7 +3,16 @@
 from ...core.editor import Candidates, PipelineEditor, Remedy
 from ...core.operator import Trait
 from .. import remedies, split_remedies
-from .model import BalancedSampler, DistributedSampler, IterableShard, ShardingFilter, Shuffler, loader_of
+from ..torch_loader.fixes import restores
+from .model import (
+    BalancedSampler,
+    DistributedSampler,
+    IterableShard,
+    ShardingFilter,
+    Shuffler,
+    WeightedSampler,
+    loader_of,
+)
 
 
 def drop_last(pipeline: PipelineEditor) -> Candidates:
@@ -72,6 +81,8 @@ def shard(pipeline: PipelineEditor) -> Candidates:
         yield "Shard by worker and replica", pipeline.removed(range(len(pipeline.ops))).inserted(IterableShard(), 0)
     elif loader.dataset == "datapipe" and not pipeline.places(Trait.SHARDS):
         yield "Add a sharding_filter", pipeline.inserted(ShardingFilter(), pipeline.first(Trait.BATCHES))
+    elif isinstance(loader.sampler, WeightedSampler):  # a DistributedSampler would lose the weights
+        yield "Deal the batches out to the replicas", pipeline.configured("loader", shard_batches=True)
     elif (
         loader.dataset == "map"
         and pipeline.scenario.replicas > 1
@@ -106,6 +117,30 @@ def buffer_memory(pipeline: PipelineEditor) -> Candidates:
     yield from remedies.shrink(pipeline)
 
 
+def mixture_drift(pipeline: PipelineEditor) -> Candidates:
+    yield from not_shuffled(pipeline)
+    yield from remedies.shuffle_rows_not_batches(pipeline, -1)
+
+
+def bad_restart(pipeline: PipelineEditor) -> Candidates:
+    yield from restores(pipeline)
+    loader, skipping = loader_of(pipeline.scenario), pipeline.configured("restart", restore="skip")
+    if isinstance(loader.sampler, DistributedSampler):
+        yield (
+            "Call set_epoch before the epoch, and skip ahead",
+            skipping.configured("sampler", set_epoch=True, late=False),
+        )
+        return
+    seeded = skipping.configured("scenario", global_seed=pipeline.scenario.global_seed or 0)
+    seeded = seeded.configured("loader", seed_by_epoch=True, reseed_each_epoch=False, generator_seed=None)
+    yield "Seed by the epoch's number, and skip ahead", seeded
+    # Workers that persist draw a seed only in a process's first epoch, which shifts that epoch's order.
+    yield (
+        "Seed by the epoch's number, start new workers, and skip ahead",
+        seeded.configured("loader", persistent_workers=False),
+    )
+
+
 REMEDIES: dict[str, Remedy] = {
     "short-batch": drop_last,
     "empty-epoch": keep_last,
@@ -123,4 +158,6 @@ REMEDIES: dict[str, Remedy] = {
     "uneven-steps": uneven_steps,
     "buffer-memory": buffer_memory,
     "shuffle-ignored": add_shuffle,
+    "mixture-drift": mixture_drift,
+    "bad-restart": bad_restart,
 }

@@ -2,13 +2,21 @@
 
 from dataclasses import replace
 
-from ...core.intent import Intent, Reason, intent_of_pipeline
+from ...core.intent import Intent, Mixture, Reason, intent_of_pipeline
 from ...core.operator import Stages, Trait, any_has
 from ...core.scenario import BaseScenario, enabled
 from ..data_split import engine as data_split
 from ..torch_loader.intent import batch_rows
-from .model import BalancedSampler, DistributedSampler, Loader, RandomSampler, draws_with_replacement, loader_of
-from .why import explanations
+from .model import (
+    BalancedSampler,
+    DistributedSampler,
+    Loader,
+    RandomSampler,
+    WeightedSampler,
+    draws_with_replacement,
+    loader_of,
+)
+from .why import causes, explanations
 
 _SHARED_GENERATOR = (
     "This order comes from torch's global generator. Anything else that draws from it, such as building a model or "
@@ -29,6 +37,7 @@ def intent_of(scenario: BaseScenario) -> Intent:
         batch_rows=batch_rows(piped, loader),
         early_bound=piped.early_bound if loader.dataset == "datapipe" else None,
         shuffles=shuffles(scenario),
+        mixture=_mixture(sampler) if isinstance(sampler, WeightedSampler) else None,
         omits=None if shards_twice else _omits(loader, size, replacement) or piped.omits,
         repeats="drawing with replacement" if replacement else "num_samples" if oversamples else None,
         replacement=replacement,
@@ -36,8 +45,13 @@ def intent_of(scenario: BaseScenario) -> Intent:
         pads=isinstance(sampler, DistributedSampler),
         shards=piped.shards or loader.shard_batches,
         ignored_shuffle=_ignored_shuffle(scenario),
+        causes=causes(scenario, shuffles(scenario)),
         explanations=explanations(scenario),
     )
+
+
+def _mixture(sampler: WeightedSampler) -> Mixture:
+    return Mixture(tuple(each / sum(sampler.weights) for each in sampler.weights), Reason("WeightedRandomSampler"))
 
 
 def active_stages(scenario: BaseScenario) -> Stages:

@@ -6,10 +6,11 @@ from pydantic import PlainValidator, SerializeAsAny, model_validator
 
 from ...core import write
 from ...core.errors import fail_validation
-from ...core.fields import Control, Count, Flag, Model, Needs, Seed, by_tag, one_of, validate_tagged
+from ...core.fields import Control, Count, Flag, Model, Needs, Seed, Weights, by_tag, one_of, validate_tagged
 from ...core.operator import Flow, Operator, Trait
 from ...core.scenario import BaseScenario
 from ..torch_loader.model import LoaderSettings
+from ..torch_loader.restart import is_stateful
 
 NAME = "pytorch"
 _DATASET = "loader.dataset"
@@ -138,6 +139,14 @@ class BalancedSampler(Sampler):
     num_samples: _NumSamples = None
 
 
+class WeightedSampler(Sampler):
+    """A WeightedRandomSampler with replacement. A row weighs its source's weight, divided by its source's size."""
+
+    kind: Literal["weighted"] = "weighted"
+    weights: Annotated[Weights, Control("Weights", "How often each source is drawn from.", per_source=True)]
+    num_samples: _NumSamples = None
+
+
 class SubsetSampler(Sampler):
     """A SubsetRandomSampler over the training rows. It draws straight from the global generator."""
 
@@ -193,6 +202,14 @@ class Loader(LoaderSettings):
             "Reseed each epoch", "Set the global seed again before every epoch, with torch.manual_seed.", more=True
         ),
     ] = False
+    seed_by_epoch: Annotated[
+        Flag,
+        Control(
+            "Seed by epoch",
+            "Call torch.manual_seed(global seed + epoch) before every epoch, so that a restart finds its order again.",
+            more=True,
+        ),
+    ] = False
     validation_loader: Annotated[
         Flag,
         Control(
@@ -233,12 +250,22 @@ class Loader(LoaderSettings):
             fail_validation(("shuffle",), "DataLoader refuses shuffle=True beside a sampler; leave shuffle at None.")
         if self.dataset == "iterable" and self.shuffle:
             fail_validation(("shuffle",), "DataLoader cannot shuffle an IterableDataset; leave shuffle at None.")
+        if self.reseed_each_epoch and self.seed_by_epoch:
+            fail_validation(("seed_by_epoch",), "reseed_each_epoch sets the global seed too; unset one of them.")
         return self
 
 
 def draws_with_replacement(loader: Loader) -> bool:
     sampler = loader.sampler
-    return isinstance(sampler, BalancedSampler) or (isinstance(sampler, RandomSampler) and sampler.replacement)
+    is_weighted = isinstance(sampler, BalancedSampler | WeightedSampler)
+    return is_weighted or (isinstance(sampler, RandomSampler) and sampler.replacement)
+
+
+def saves_its_order(scenario: BaseScenario) -> bool:
+    """Whether torchdata's RandomSampler picks the rows. No other sampler's generator is part of a saved state."""
+    loader = loader_of(scenario)
+    is_random = isinstance(loader.sampler, RandomSampler) or (loader.dataset == "map" and bool(loader.shuffle))
+    return is_stateful(scenario) and is_random
 
 
 def loader_of(scenario: BaseScenario) -> Loader:

@@ -2,12 +2,42 @@
 
 from ...core.scenario import BaseScenario, enabled
 from ..data_split.why import why_it_leaks
-from .model import DistributedSampler, Loader, draws_with_replacement, loader_of
+from ..torch_loader.restart import is_stateful
+from .model import DistributedSampler, Loader, draws_with_replacement, loader_of, saves_its_order
 
 _OF_A_PIPE = (
     "For a DataPipe, the loader's shuffle only switches the pipe's own shuffles on or off. With none to switch on, "
     "PyTorch warns that it adds one, and then does not use it."
 )
+
+
+def causes(scenario: BaseScenario, shuffles: bool) -> dict[str, str]:
+    loader = loader_of(scenario)
+    told = {"bad-restart": _restarted(scenario, loader, shuffles)}
+    if loader.dataset == "map" and not (loader.shuffle or loader.sampler):
+        told["mixture-drift"] = "Without shuffle=True, a ConcatDataset gives one source after another."
+    return {code: cause for code, cause in told.items() if cause}
+
+
+def _restarted(scenario: BaseScenario, loader: Loader, shuffles: bool) -> str:
+    """Why the new process has another order than the old one, if it has."""
+    restart, sampler = scenario.restart, loader.sampler
+    if restart is None or not shuffles or saves_its_order(scenario):
+        return ""
+    if isinstance(sampler, DistributedSampler):
+        is_behind = sampler.set_epoch and sampler.late and restart.epoch > 1 and not loader.cycle
+        return "set_epoch comes after the epoch, so the new process starts with the first epoch's order." * is_behind
+    if loader.dataset == "datapipe" and loader.num_workers and is_stateful(scenario):
+        is_second = not (loader.persistent_workers and restart.epoch)
+        return "StatefulDataLoader saves another seed than the one that its workers shuffled with." * is_second
+    is_private = loader.generator_seed is not None and not sampler
+    is_reseeded = (loader.seed_by_epoch or loader.reseed_each_epoch) and not is_private
+    if is_reseeded or loader.cycle:
+        return ""
+    if scenario.global_seed is None and not is_private:
+        return "With no seed, the new process draws another order."
+    unsaved = "StatefulDataLoader does not restore the generator behind this order. " * is_stateful(scenario)
+    return f"{unsaved}The new process starts from the same seed as the first epoch did." * (restart.epoch > 0)
 
 
 def explanations(scenario: BaseScenario) -> dict[str, str]:

@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 
-from ...core.scenario import BaseScenario, enabled
+from ...core.data import Data
+from ...core.scenario import BaseScenario, Restart, enabled
 from ...core.write import call, chain, id_range, indent, preshuffled_ids, program
 from ..data_split.write_code import SplitCode, split_code
+from ..torch_loader.restart import is_stateful
+from ..torch_loader.write_restart import RUN_TWICE, STATEFUL_IMPORT, loader_class, process, restart_comments
 from .model import (
     BalancedSampler,
     Batcher,
@@ -13,15 +16,21 @@ from .model import (
     PipeOperator,
     RandomSampler,
     SubsetSampler,
+    WeightedSampler,
     loader_of,
 )
 
 _IMPORTS = [
     "import numpy as np",
     "import torch",
-    "from torch.utils.data import DataLoader, DistributedSampler, IterableDataset, RandomSampler, Subset, "
+    "from torch.utils.data import ConcatDataset, DataLoader, DistributedSampler, IterableDataset, RandomSampler, Subset, "
     "SubsetRandomSampler, WeightedRandomSampler, get_worker_info",
     "from torch.utils.data.datapipes.iter import IterableWrapper",
+]
+_STATEFUL_IMPORTS = [
+    *(line.replace(" RandomSampler,", "") for line in _IMPORTS),
+    STATEFUL_IMPORT,
+    "from torchdata.stateful_dataloader.sampler import RandomSampler",
 ]
 _LOADER_ARGUMENTS = {"batch_size", "shuffle", "drop_last", "num_workers", "persistent_workers"}
 _IN_PROCESS_GROUP = [
@@ -34,8 +43,8 @@ _IN_PROCESS_GROUP = [
 ]
 
 
-def _seeding(scenario: BaseScenario) -> list[str]:
-    return [] if scenario.global_seed is None else [call("torch.manual_seed", scenario.global_seed)]
+def _seeding(scenario: BaseScenario, plus: str = "") -> list[str]:
+    return [] if scenario.global_seed is None else [f"torch.manual_seed({scenario.global_seed}{plus})"]
 
 
 def _sampler(scenario: BaseScenario) -> str | None:
@@ -45,12 +54,24 @@ def _sampler(scenario: BaseScenario) -> str | None:
         return call("DistributedSampler", "dataset", num_replicas=scenario.replicas, rank="rank", **arguments)
     if isinstance(sampler, RandomSampler):
         return call("RandomSampler", "dataset", **sampler.model_dump(exclude_defaults=True))
-    if isinstance(sampler, BalancedSampler):
+    if isinstance(sampler, BalancedSampler | WeightedSampler):
         return call("WeightedRandomSampler", "weights", sampler.num_samples or "len(dataset)")
     if isinstance(sampler, SubsetSampler):
         split = _split(scenario)
         return call("SubsetRandomSampler", split.train if split else "range(len(dataset))")
     return None
+
+
+def _source_weights(scenario: BaseScenario) -> list[str]:
+    sampler, split = loader_of(scenario).sampler, _split(scenario)
+    if not isinstance(sampler, WeightedSampler):
+        return []
+    return [
+        "weights = []",
+        f"for source, weight in zip(sources, {sampler.weights}):",
+        "    weights += [weight / len(source)] * len(source)",
+        *([f"weights = [weights[index] for index in {split.train}]"] if split else []),
+    ]
 
 
 def _split(scenario: BaseScenario) -> SplitCode | None:
@@ -98,8 +119,9 @@ def _loading(scenario: BaseScenario) -> list[str]:
     ]
     return [
         *chain("dataset", "dataset", calls),
+        *_source_weights(scenario),
         *([f"sampler = {sampler}"] if sampler else []),
-        f"loader = {call('DataLoader', 'dataset', **arguments)}",
+        f"loader = {call(loader_class(scenario), 'dataset', **arguments)}",
     ]
 
 
@@ -110,7 +132,9 @@ def _sets_epoch(scenario: BaseScenario, late: bool) -> list[str]:
 
 
 def _before_each_epoch(scenario: BaseScenario) -> list[str]:
-    return (_seeding(scenario) if loader_of(scenario).reseed_each_epoch else []) + _sets_epoch(scenario, late=False)
+    loader = loader_of(scenario)
+    seeding = _seeding(scenario, " + epoch") if loader.seed_by_epoch else _seeding(scenario) * loader.reseed_each_epoch
+    return seeding + _sets_epoch(scenario, late=False)
 
 
 def _own_batches(scenario: BaseScenario) -> str:
@@ -127,7 +151,9 @@ def snippet(scenario: BaseScenario) -> list[str]:
     if loader.dataset == "iterable":
         by = {None: "does not shard", "both": "shards by replica and worker"}.get(_shards_by(scenario))
         about = [f"# an IterableDataset that {by or f'shards by {_shards_by(scenario)}'}"]
-    return [*_seeding(scenario), *_splitting(scenario), *about, *_loading(scenario), *around]
+    joining = ["dataset = ConcatDataset(sources)"] if scenario.data.sources and loader.dataset == "map" else []
+    around += restart_comments(scenario)
+    return [*_seeding(scenario), *joining, *_splitting(scenario), *about, *_loading(scenario), *around]
 
 
 def _shards_by(scenario: BaseScenario) -> str | None:
@@ -149,12 +175,18 @@ def _iterable_class(scenario: BaseScenario) -> list[str]:
     return ["class Rows(IterableDataset):", *indent([*methods, *indent([*body, "return iter(rows)"])])]
 
 
+def _ids(data: Data) -> str:
+    return call("range", *id_range(data)) if data.preshuffle_seed is None else f"({preshuffled_ids(data)}).tolist()"
+
+
 def _dataset(scenario: BaseScenario) -> list[str]:
     data, loader = scenario.data, loader_of(scenario)
-    rows = call("range", *id_range(data)) if data.preshuffle_seed is None else f"({preshuffled_ids(data)}).tolist()"
-    lines = []
+    lines, rows = [], _ids(data)
+    if data.sources:
+        lines = ["sources = [", *(f"    {_ids(data.of_source(at))}," for at in range(len(data.sources))), "]"]
+        rows = "ConcatDataset(sources)" if loader.dataset == "map" else "list(itertools.chain(*sources))"
     if data.split:
-        lines, rows = [f"dataset = {rows}", *_splitting(scenario)], "dataset"
+        lines, rows = [*lines, f"dataset = {rows}", *_splitting(scenario)], "dataset"
     wrapped = {"map": rows, "iterable": f"Rows({rows}, rank)", "datapipe": f"IterableWrapper({rows})"}
     lines += chain("dataset", wrapped[loader.dataset], [])
     if isinstance(loader.sampler, BalancedSampler) and data.labels:
@@ -167,40 +199,60 @@ def _dataset(scenario: BaseScenario) -> list[str]:
     return lines
 
 
-def _epoch(scenario: BaseScenario) -> list[str]:
-    loader, batches, split = loader_of(scenario), _own_batches(scenario), scenario.data.split
-    collated = loader.batch_size and not _nests_batches(scenario)
-    read = f"[batch.tolist() for batch in {batches}]" if collated else f"list({batches})"
-    reading = [f"epochs.append({read})"]
-    if loader.cycle:
-        reading = ["if epoch == 0:  # itertools.cycle keeps these, and replays them", f"    first = {read}"]
-        reading.append("epochs.append(first)")
-    lines = [*_before_each_epoch(scenario), *reading, *_sets_epoch(scenario, late=True)]
+def _item(scenario: BaseScenario) -> str:
+    """The ids of a `batch`."""
+    return "batch.tolist()" if loader_of(scenario).batch_size and not _nests_batches(scenario) else "batch"
+
+
+def _after_each_epoch(scenario: BaseScenario, validated: str) -> list[str]:
+    lines, split = _sets_epoch(scenario, late=True), scenario.data.split
     if split and _validates(scenario):
         batched = "[batch.tolist() for batch in validation_loader]"
-        lines.append(f"validation.append({batched if split.validation_batch_size else 'list(validation_loader)'})")
-    elif loader.validation_loader:
+        lines.append(f"{validated}.append({batched if split.validation_batch_size else 'list(validation_loader)'})")
+    elif loader_of(scenario).validation_loader:
         lines += ["for _ in validation_loader:", "    pass"]
     return lines
 
 
+def _epochs(scenario: BaseScenario) -> list[str]:
+    batches, item, validates = _own_batches(scenario), _item(scenario), _validates(scenario)
+    read = f"list({batches})" if item == "batch" else f"[{item} for batch in {batches}]"
+    reading = [f"epochs.append({read})"]
+    if loader_of(scenario).cycle:
+        reading = ["if epoch == 0:  # itertools.cycle keeps these, and replays them", f"    first = {read}"]
+        reading.append("epochs.append(first)")
+    return [
+        "epochs, validation = [], []" if validates else "epochs = []",
+        "for epoch in range(EPOCHS):",
+        *indent([*_before_each_epoch(scenario), *reading, *_after_each_epoch(scenario, "validation")]),
+        'return {"train": epochs, "validation": validation}' if validates else 'return {"train": epochs}',
+    ]
+
+
+def _process(scenario: BaseScenario, restart: Restart, setup: list[str]) -> list[str]:
+    before, batches = _before_each_epoch(scenario), _own_batches(scenario)
+    if loader_of(scenario).cycle:
+        before += ["if not epochs:  # itertools.cycle keeps these, and replays them", f"    first = list({batches})"]
+        batches = "first"
+    after = _after_each_epoch(scenario, "validated")
+    return process(restart, setup, _item(scenario), before, after, batches, _validates(scenario))
+
+
 def script(scenario: BaseScenario, steps: Sequence[int | None], exact: bool) -> list[str]:
-    loader, validates = loader_of(scenario), _validates(scenario)
-    body = [
+    loader, imports = loader_of(scenario), _STATEFUL_IMPORTS if is_stateful(scenario) else _IMPORTS
+    setup = [
         *_seeding(scenario),
         *_dataset(scenario),
         *_loading(scenario),
-        *(["validation_loader = DataLoader(range(1))"] if loader.validation_loader and not validates else []),
-        "epochs, validation = [], []" if validates else "epochs = []",
-        "for epoch in range(EPOCHS):",
-        *indent(_epoch(scenario)),
-        'return {"train": epochs, "validation": validation}' if validates else 'return {"train": epochs}',
+        *["validation_loader = DataLoader(range(1))"] * (loader.validation_loader and not _validates(scenario)),
     ]
+    body = RUN_TWICE if scenario.restart else [*setup, *_epochs(scenario)]
     before = [_iterable_class(scenario)] if loader.dataset == "iterable" else []
+    before += [_process(scenario, scenario.restart, setup)] if scenario.restart else []
     if loader.dataset != "datapipe" or scenario.replicas == 1:
-        return program(scenario, body, exact, _IMPORTS, before=before)
+        return program(scenario, body, exact, imports, before=before)
     launch = [
         "with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(REPLICAS) as pool:",
         '    results = list(pool.map(run_in_group, range(REPLICAS), [f"{folder}/group"] * REPLICAS))',
     ]
-    return program(scenario, body, exact, _IMPORTS, before=[_IN_PROCESS_GROUP], launch=launch)
+    return program(scenario, body, exact, imports, before=[*before, _IN_PROCESS_GROUP], launch=launch)

@@ -1,8 +1,10 @@
 """The new process of a job that reads through a DataLoader. It opens a new iterator for each epoch that is left."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from ...core.errors import ScenarioError
+from ...core.options import RunOptions
 from ...core.run import Epoch, Run, Stream
 from ...core.scenario import BaseScenario, Restart
 from .loader import streams_of
@@ -11,6 +13,11 @@ from .loader import streams_of
 def is_stateful(scenario: BaseScenario) -> bool:
     """Whether torchdata's StatefulDataLoader is the loader. It then is from the job's start."""
     return scenario.restart is not None and scenario.restart.restore == "state"
+
+
+def with_new_entropy(options: RunOptions) -> RunOptions:
+    """What has no seed draws anew in the new process."""
+    return replace(options, entropy=options.entropy + 2**16)
 
 
 def new_process(

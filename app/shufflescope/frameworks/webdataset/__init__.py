@@ -17,6 +17,7 @@ FRAMEWORK = Framework(
     reads_shards=True,
     check=check.check,
     execute=engine.execute,
+    resume=engine.resume,
     outline=engine.outline,
     intent=intent.intent_of,
     remedies=fixes.REMEDIES,

@@ -4,6 +4,7 @@ from ...core.editor import Candidates, PipelineEditor, Remedy
 from ...core.operator import Operator, Trait
 from ...core.scenario import enabled
 from .. import remedies
+from ..torch_loader.fixes import restores
 from .intent import is_unseeded
 from .model import DetShuffle, PlainShuffle, SplitByNode, SplitByWorker, loader_of
 from .recipes import new_shuffle
@@ -46,7 +47,7 @@ def same_batches(pipeline: PipelineEditor) -> Candidates:
     yield from remedies.loosen(pipeline, _of_rows(pipeline))
 
 
-def class_mix(pipeline: PipelineEditor) -> Candidates:
+def _mix_rows(pipeline: PipelineEditor) -> Candidates:
     yield from add_shuffle(pipeline)
     yield from remedies.shuffle_rows_not_batches(pipeline, pipeline.last(Trait.READS_FILES))
     if remedies.full_buffer_fits(pipeline):  # one that starts drawing early is never full
@@ -55,7 +56,35 @@ def class_mix(pipeline: PipelineEditor) -> Candidates:
             f"Fill a buffer of {size:,} before drawing",
             pipeline.set(_of_rows(pipeline)[-1:], bufsize=size, initial=size),
         )
+
+
+def class_mix(pipeline: PipelineEditor) -> Candidates:
+    yield from _mix_rows(pipeline)
     yield from remedies.preshuffle(pipeline)
+
+
+def mixture_drift(pipeline: PipelineEditor) -> Candidates:
+    reader, shards = pipeline.last(Trait.READS_FILES), pipeline.scenario.data.file_count
+    if pipeline.places(Trait.SHUFFLES, before=reader):
+        yield from _mix_rows(pipeline)
+        return
+    mixed = pipeline.inserted(DetShuffle(bufsize=shards, initial=shards), reader)
+    yield "Shuffle the shards", mixed
+    yield from _mix_rows(pipeline)
+    for label, both in _mix_rows(mixed):
+        yield f"{label}, and shuffle the shards", both
+
+
+def bad_restart(pipeline: PipelineEditor) -> Candidates:
+    yield from restores(pipeline)
+    counting = pipeline.configured("restart", restore="skip")
+    unseeded = [place for place in _places(pipeline, PlainShuffle) if is_unseeded(pipeline.ops[place])]
+    for place in unseeded:
+        counting = counting.replaced(place, DetShuffle.model_validate(pipeline.ops[place].model_dump(exclude={"op"})))
+    if unseeded and not loader_of(pipeline.scenario).keeps_count:
+        counting = counting.configured("loader", persistent_workers=True)
+    label = "Use detshuffle from the epoch's number" if unseeded else "Tell detshuffle the epoch"
+    yield f"{label}, and skip ahead", counting.set(_places(counting, DetShuffle), resumes=True)
 
 
 def _split_once(pipeline: PipelineEditor, kind: type[SplitByNode | SplitByWorker], at: int) -> Candidates:
@@ -110,4 +139,6 @@ REMEDIES: dict[str, Remedy] = {
     "weak-shuffle": class_mix,
     "uneven-steps": uneven_steps,
     "buffer-memory": remedies.shrink,
+    "mixture-drift": mixture_drift,
+    "bad-restart": bad_restart,
 }

@@ -14,7 +14,7 @@ def intent_of(scenario: BaseScenario) -> Intent:
     loader, stages = loader_of(scenario), enabled(scenario)
     piped = intent_of_pipeline(scenario, stages, workers=loader.num_workers or 1)
     wanted = loader.num_workers * (scenario.replicas if _deals_shards(stages, SplitByNode) else 1)
-    is_short = _deals_shards(stages, SplitByWorker) and loader.num_workers > 1 and scenario.data.files < wanted
+    is_short = _deals_shards(stages, SplitByWorker) and loader.num_workers > 1 and scenario.data.file_count < wanted
     return replace(
         through_loader(piped, loader, stages),
         workers=loader.num_workers,
@@ -44,8 +44,12 @@ def _deals_shards(stages: Stages, kind: type) -> bool:
     return before is not None and not any_has(before, Trait.READS_FILES)
 
 
+def _forgets(stages: Stages) -> bool:
+    return any(isinstance(op, DetShuffle) and not op.resumes for _, op in stages)
+
+
 def _causes(scenario: BaseScenario) -> dict[str, str]:
-    loader, stages, files = loader_of(scenario), enabled(scenario), scenario.data.files
+    loader, stages, files = loader_of(scenario), enabled(scenario), scenario.data.file_count
     by_worker, by_node = _before(stages, SplitByWorker), _before(stages, SplitByNode)
     of_rows = stages[next(at for at, (_, op) in enumerate(stages) if op.has(Trait.READS_FILES)) :]
     has_own_shards, splits_shards = _deals_shards(stages, SplitByWorker), _deals_shards(stages, SplitByNode)
@@ -55,6 +59,11 @@ def _causes(scenario: BaseScenario) -> dict[str, str]:
         causes["same-order"] = "Each epoch starts new workers, so detshuffle never counts beyond the first."
     elif any(isinstance(op, PlainShuffle) and not is_unseeded(op) for _, op in stages):
         causes["same-order"] = "A shuffle with a seed draws alike in every epoch."
+    if any(is_unseeded(op) for _, op in stages):
+        causes["bad-restart"] = "A shuffle without a seed draws another order in the new process."
+    elif scenario.restart and scenario.restart.epoch and loader.keeps_count and _forgets(stages):
+        causes["bad-restart"] = "In the new process, detshuffle counts the epochs from 0 again."
+    causes["mixture-drift"] = "Each shard holds rows of one source, and is read to its end before the next."
     if by_worker is None:
         causes["rows-repeated"] = "Without split_by_worker, every worker reads every shard."
     elif any(is_unseeded(op) for _, op in by_worker):

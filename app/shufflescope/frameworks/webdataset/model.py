@@ -67,6 +67,14 @@ class DetShuffle(BufferStage):
         BeforeValidator(lambda seed: 0 if seed is None else seed),
         Control("Seed", "Each epoch adds one to it.", unit="seed"),
     ] = 0
+    resumes: Annotated[
+        Flag,
+        Control("Count on after a restart", "A new process starts the count at its first epoch, not at 0.", more=True),
+    ] = False
+
+    def write_call(self) -> str:
+        call = super().write_call()
+        return f"{call[:-1]}, epoch=first_epoch - 1)" if self.resumes else call
 
 
 class SplitByNode(Stage):
@@ -113,7 +121,7 @@ class TarfileToSamples(Stage):
     op: Literal["tarfile_to_samples"] = "tarfile_to_samples"
 
     def flow_after(self, flow: Flow) -> Flow:
-        rows = flow.rows * flow.data.size / flow.data.files
+        rows = flow.rows * flow.data.size / flow.data.file_count
         return replace(flow, of_files=False, row_bytes=flow.data.row_bytes or 0).with_rows(rows)
 
 

@@ -6,9 +6,15 @@ from ...core.operator import Trait
 from ...core.scenario import BaseScenario, enabled
 from ...core.write import indent, program
 from ..torch_loader.write_code import IN_A_FOLDER, loader_call, write_shards
-from .model import Stage, loader_of
+from ..torch_loader.write_restart import RUN_TWICE, STATEFUL_IMPORT, loader_class, process, restart_comments
+from .model import DetShuffle, Stage, loader_of
 
-_IMPORTS = ["import numpy as np", "import webdataset as wds", "from torch.utils.data import DataLoader"]
+_IMPORTS = [
+    "import numpy as np",
+    "import webdataset as wds",
+    "from torch.utils.data import DataLoader",
+    STATEFUL_IMPORT,
+]
 _WRITE_ONE = [
     "with wds.TarWriter(path) as shard:",
     "    for row in rows:",
@@ -29,20 +35,29 @@ def _pipeline(scenario: BaseScenario, of_ids: bool) -> list[str]:
 
 
 def snippet(scenario: BaseScenario) -> list[str]:
-    return [*_pipeline(scenario, of_ids=False), f"loader = {loader_call(loader_of(scenario))}"]
+    loading = f"loader = {loader_call(loader_of(scenario), loader_class(scenario))}"
+    return [*_pipeline(scenario, of_ids=False), loading, *restart_comments(scenario)]
 
 
 def script(scenario: BaseScenario, steps: Sequence[int | None], exact: bool) -> list[str]:
     loader = loader_of(scenario)
     as_launched = "os.environ.update(RANK=str(rank), WORLD_SIZE=str(REPLICAS))  # as a launcher does"
-    body = [
+    first_epoch = 'checkpoint["epoch"] if checkpoint else 0' if scenario.restart else "0"
+    setup = [
+        *[f"first_epoch = {first_epoch}"]
+        * any(isinstance(op, DetShuffle) and op.resumes for _, op in enabled(scenario)),
         *[as_launched] * any(op.shards_by_replica for _, op in enabled(scenario)),
         *_pipeline(scenario, of_ids=True),
-        f"loader = {loader_call(loader, collate_fn='list' if loader.batch_size else None)}",
+        f"loader = {loader_call(loader, loader_class(scenario), collate_fn='list' if loader.batch_size else None)}",
+    ]
+    body = [
+        *setup,
         "epochs = []",
         "for epoch in range(EPOCHS):",
         *indent(["epochs.append(list(loader))"]),
         'return {"train": epochs}',
     ]
     before = [write_shards(scenario.data, "tar", _WRITE_ONE), _ROW_ID]
+    if scenario.restart:
+        body, before = RUN_TWICE, [*before, process(scenario.restart, setup, "batch")]
     return program(scenario, body, exact, _IMPORTS, before=before, launch=IN_A_FOLDER)

@@ -12,7 +12,7 @@ from ....core.meter import DRAW, Meter
 from ....core.operator import Trait, engine_of
 from ....core.options import RunOptions
 from ....core.pull import Iterator, RangeIterator
-from ....core.run import Epoch, Run, one_pass
+from ....core.run import Epoch, Run, Stream, one_pass
 from ....core.scenario import BaseScenario
 from ....core.storage import Storage
 from ....core.tap import Tap
@@ -20,6 +20,7 @@ from ....core.trace import Visit, station_of, stored_rows, validation_batches
 from ...data_split.engine import parts_of_replicas, training_parts
 from ...torch_loader.generator import Generator
 from ...torch_loader.loader import DataLoader, Worker, check_workers, every_nth_step, streams_of
+from ...torch_loader.restart import in_order_of_replicas, is_stateful, new_process, with_new_entropy
 from .. import intent
 from ..model import OPERATORS, DistributedSampler, loader_of
 from . import operators, samplers, stations
@@ -32,17 +33,28 @@ _APPLY = engine_of(operators.__name__, OPERATORS)
 
 def execute(scenario: BaseScenario, meter: Meter, options: RunOptions) -> Run:
     script = _Script(scenario, meter, options)
-    train = streams_of("train", script.train(scenario.epochs))
+    train = streams_of("train", [script.train(epoch) for epoch in range(scenario.epochs)])
     validation = streams_of("validation", script.validate(scenario.epochs))
     return Run(
         script.storage,
-        sorted([*train, *validation], key=lambda stream: stream.replica),
+        in_order_of_replicas(train, validation),
         intent.intent_of(scenario),
         MODELLED,
         unrepeatable=intent.unseeded(scenario),
         caveat=intent.caveat(scenario),
         training_parts=training_parts(script.parts),
     )
+
+
+def resume(scenario: BaseScenario, meter: Meter, options: RunOptions, unbroken: Run) -> list[Stream]:
+    assert scenario.restart
+    first = scenario.restart.epoch
+    script = _Script(scenario, meter, with_new_entropy(options), first)
+    if is_stateful(scenario):
+        for rank, (new, parts) in enumerate(zip(script.replicas, script.parts, strict=True)):
+            new.load_state(Replica(scenario, rank, parts, meter, options.entropy), first)
+    train = new_process(scenario, unbroken, script.train)
+    return in_order_of_replicas(train, streams_of("validation", script.validate(scenario.epochs - first)))
 
 
 def outline(scenario: BaseScenario, meter: Meter) -> tuple[list[int | None], Reason | None]:
@@ -53,7 +65,8 @@ def outline(scenario: BaseScenario, meter: Meter) -> tuple[list[int | None], Rea
 class _Script:
     """The training script, which all replicas run side by side."""
 
-    def __init__(self, scenario: BaseScenario, meter: Meter, options: RunOptions) -> None:
+    def __init__(self, scenario: BaseScenario, meter: Meter, options: RunOptions, first_epoch: int = 0) -> None:
+        self._first_epoch, self._cycled = first_epoch, list[Epoch]()
         self._settings = settings = loader_of(scenario)
         self._loader = DataLoader(settings, scenario.replicas, meter, options.trace)
         if settings.dataset == "map" and not settings.sampler:
@@ -63,18 +76,19 @@ class _Script:
         self.storage = Storage(scenario.data, meter)
         self._meter, self._options, self._stages = meter, options, intent.active_stages(scenario)
         self.parts = parts_of_replicas(scenario, self.storage, meter, options.entropy)
-        self._replicas = [Replica(scenario, rank, own, meter, options.entropy) for rank, own in enumerate(self.parts)]
+        self.replicas = [Replica(scenario, rank, own, meter, options.entropy) for rank, own in enumerate(self.parts)]
 
-    def train(self, epochs: int) -> list[list[Epoch]]:
-        """What each replica trains on, in each epoch."""
+    def train(self, epoch: int) -> list[Epoch]:
+        """What each replica trains on in the next epoch, which has this number."""
         if not self._settings.cycle:
-            return [self._keep(self._load(epoch), epoch) for epoch in range(epochs)]
-        first = self._keep(self._load(0), 0)
-        if trace := self._options.trace:
-            for rank, epoch in product(trace.replicas, trace.epochs):
-                recorded = [] if epoch else [trace.deliveries[rank, 0, False].visit]
-                trace.deliver(rank, epoch, Visit(stations.CYCLE, [first[rank].items], recorded))
-        return [first, *([self._loader.replay(each) for each in first] for _ in range(1, epochs))]
+            return self._keep(self._load(epoch), epoch)
+        kept = [self._loader.replay(each) for each in self._cycled] or self._keep(self._load(epoch), epoch)
+        if not self._cycled and (trace := self._options.trace):
+            for rank, traced in product(trace.replicas, trace.epochs):
+                recorded = [] if traced else [trace.deliveries[rank, 0, False].visit]
+                trace.deliver(rank, traced, Visit(stations.CYCLE, [kept[rank].items], recorded))
+        self._cycled = kept
+        return kept
 
     def validate(self, epochs: int) -> list[list[Epoch]]:
         """The same for validation. It is empty if there is none."""
@@ -103,9 +117,10 @@ class _Script:
 
     def _load(self, epoch: int) -> list[Epoch]:
         """What each replica's loader yields."""
-        sampler, replicas = self._settings.sampler, self._replicas
+        sampler, replicas = self._settings.sampler, self.replicas
         if isinstance(sampler, DistributedSampler):  # it has its own generator, so no other draw matters
-            listed = samplers.distributed(sampler, self.parts[0].size, len(replicas), epoch, self._meter)
+            known = 0 if sampler.late and epoch == self._first_epoch else epoch  # nothing has called set_epoch yet
+            listed = samplers.distributed(sampler, self.parts[0].size, len(replicas), known, self._meter)
             return [self._fetch(listed, rank, epoch, len(replicas)) for rank in range(len(replicas))]
         shared_seeds = [replica.start_epoch(epoch) for replica in replicas]
         if self._settings.dataset == "map":

@@ -1,16 +1,18 @@
 """The indices that a sampler yields in one epoch."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ....core.arrays import Ints
 from ....core.errors import ScenarioError
 from ....core.meter import COPY, DRAW, Meter
-from ....core.storage import Classes
+from ....core.storage import Classes, Storage
 from ...data_split.engine import Parts
 from ...torch_loader.generator import Generator
-from ..model import BalancedSampler, DistributedSampler, RandomSampler
+from ..model import BalancedSampler, DistributedSampler, RandomSampler, WeightedSampler
 
 _MAX_CATEGORIES = 2**24  # of torch.multinomial
+_MOST_CORNERS = 64
 
 
 def sequential(size: int, meter: Meter) -> Ints:
@@ -26,7 +28,11 @@ def shuffled(size: int, private: Generator) -> Ints:
 
 
 def random(sampler: RandomSampler, size: int, default: Generator, meter: Meter) -> Ints:
-    generator, count = Generator(default.seed(), meter), sampler.num_samples or size
+    return drawn(sampler, size, Generator(default.seed(), meter), meter)
+
+
+def drawn(sampler: RandomSampler, size: int, generator: Generator, meter: Meter) -> Ints:
+    count = sampler.num_samples or size
     meter.foresee(count)
     if sampler.replacement:
         return generator.randint(size, count)
@@ -35,19 +41,41 @@ def random(sampler: RandomSampler, size: int, default: Generator, meter: Meter) 
 
 
 def balanced(sampler: BalancedSampler, parts: Parts, classes: Classes, default: Generator, meter: Meter) -> Ints:
+    labels = classes.of(_weighed_rows(parts, meter))
+    return _multinomial(1 / np.bincount(labels)[labels], sampler.num_samples or parts.size, default, meter)
+
+
+def weighted(sampler: WeightedSampler, parts: Parts, storage: Storage, default: Generator, meter: Meter) -> Ints:
+    of_source = np.array(sampler.weights) / np.diff(storage.source_starts)
+    weights = of_source[storage.sources_of(_weighed_rows(parts, meter))]
+    if not weights.any():
+        why = "Every row that is trained on weighs 0, so nothing can be drawn; raise the weight of their sources."
+        raise ScenarioError(("loader", "sampler", "weights"), why)
+    return _multinomial(weights, sampler.num_samples or parts.size, default, meter)
+
+
+def _weighed_rows(parts: Parts, meter: Meter) -> Ints:
     if parts.size > _MAX_CATEGORIES:
         why = f"WeightedRandomSampler takes at most {_MAX_CATEGORIES:,} rows; use fewer, or another sampler."
         raise ScenarioError(("loader", "sampler"), why)
-    count = sampler.num_samples or parts.size
     meter.hold(parts.size, DRAW / 2)
-    labels = classes.of(parts.rows_at(np.arange(parts.size)))
-    weights = 1 / np.bincount(labels)[labels]
+    return parts.rows_at(np.arange(parts.size))
+
+
+def _multinomial(weights: NDArray[np.float64], count: int, default: Generator, meter: Meter) -> Ints:
     if count == 1:  # torch then takes its way without replacement
-        return np.array([np.argmax(weights / -np.log1p(-default.uniform(parts.size)))])
+        return np.array([np.argmax(weights / -np.log1p(-default.uniform(len(weights))))])
     meter.hold(count, 2 * DRAW)
     running, uniforms = np.cumsum(weights), default.uniform(count)
-    order, indices = np.argsort(uniforms), np.empty(count, np.int64)  # searching in order is ten times as fast
-    indices[order] = np.searchsorted(running / running[-1], uniforms[order])
+    running /= running[-1]
+    # Where weights stay the same for long, a straight line finds nearly every index, and far sooner than a search.
+    changes = np.flatnonzero(weights[1:] != weights[:-1])
+    corners = np.append(changes[:_MOST_CORNERS], len(weights) - 1)
+    indices = np.interp(uniforms, np.append(0, running[corners]), np.append(0, corners + 1)).astype(np.int64)
+    np.minimum(indices, len(weights) - 1, out=indices)
+    wrong = np.flatnonzero((running[indices] < uniforms) | ((running[indices - 1] >= uniforms) & (indices > 0)))
+    wrong = wrong[np.argsort(uniforms[wrong])]  # searching in order is ten times as fast
+    indices[wrong] = np.searchsorted(running, uniforms[wrong])
     return indices
 
 

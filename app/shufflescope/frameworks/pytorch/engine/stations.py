@@ -5,7 +5,7 @@ import numpy as np
 from ....core.arrays import Ints
 from ....core.items import Items
 from ....core.trace import FIRST, LAST, NOT_ITS_SHARE, Role, Station, Visit
-from ..model import BalancedSampler, DistributedSampler, Loader, SubsetSampler, draws_with_replacement
+from ..model import BalancedSampler, DistributedSampler, Loader, SubsetSampler, WeightedSampler, draws_with_replacement
 
 OWN_BATCHES = Station(
     LAST - 3, "Own batches", "filter", "Each replica keeps every n-th batch, from its rank on.", fate=NOT_ITS_SHARE
@@ -43,8 +43,11 @@ def _sampler(loader: Loader) -> tuple[str, Role, str]:
         about = f"The DistributedSampler lists all rows {'in a random order' if sampler.shuffle else 'as stored'}. "
         about += "It drops the last few" if sampler.drop_last else "It pads the list with its own start"
         return "Sampler", "sampler" if sampler.shuffle else "pass", f"{about} if the shares would be uneven."
-    if isinstance(sampler, BalancedSampler):
-        about = "The WeightedRandomSampler draws each row afresh, and those of small classes more often."
+    if isinstance(sampler, BalancedSampler | WeightedSampler):
+        how = (
+            "those of small classes more often" if isinstance(sampler, BalancedSampler) else "each source by its weight"
+        )
+        about = f"The WeightedRandomSampler draws each row afresh, and {how}."
         return "Sampler", "picker", f"{about} A drawn row stays, so it can come again."
     if draws_with_replacement(loader):
         return "Sampler", "picker", "The RandomSampler draws with replacement: a drawn row stays, and can come again."

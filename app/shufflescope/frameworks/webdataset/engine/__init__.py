@@ -12,11 +12,12 @@ from ....core.meter import CALL, COPY, DRAW, FAR_DRAW, Meter
 from ....core.operator import Operator
 from ....core.options import RunOptions
 from ....core.pull import Iterator, ReplayIterator
-from ....core.run import Run
+from ....core.run import Epoch, Run, Stream
 from ....core.scenario import BaseScenario, enabled
 from ....core.storage import Storage
 from ....core.trace import FIRST, Station, Visit, station_of
 from ...torch_loader.loader import DataLoader, Worker, check_workers, streams_of
+from ...torch_loader.restart import new_process, with_new_entropy
 from .. import intent
 from ..model import Batched, BufferStage, DetShuffle, SplitByNode, SplitByWorker, loader_of
 from . import buffer
@@ -26,11 +27,16 @@ _SHARDS = Station(FIRST, "Shards", "source", "The list of shards. Every worker o
 
 
 def execute(scenario: BaseScenario, meter: Meter, options: RunOptions) -> Run:
-    loader = DataLoader(loader_of(scenario), scenario.replicas, meter, options.trace)
-    pipeline, ranks = _Pipeline(scenario, meter, options), range(scenario.replicas)
-    epochs = [[loader.iterate(pipeline.read, rank, epoch) for rank in ranks] for epoch in range(scenario.epochs)]
+    pipeline = _Pipeline(scenario, meter, options)
+    epochs = [pipeline.load(epoch) for epoch in range(scenario.epochs)]
     streams, intended = streams_of("train", epochs), intent.intent_of(scenario)
     return Run(pipeline.storage, streams, intended, MODELLED, unrepeatable=intent.unseeded(scenario))
+
+
+def resume(scenario: BaseScenario, meter: Meter, options: RunOptions, unbroken: Run) -> list[Stream]:
+    assert scenario.restart
+    pipeline = _Pipeline(scenario, meter, with_new_entropy(options), scenario.restart.epoch)
+    return new_process(scenario, unbroken, pipeline.load)
 
 
 def outline(scenario: BaseScenario, meter: Meter) -> tuple[list[int | None], Reason | None]:
@@ -39,14 +45,19 @@ def outline(scenario: BaseScenario, meter: Meter) -> tuple[list[int | None], Rea
 
 
 class _Pipeline:
-    def __init__(self, scenario: BaseScenario, meter: Meter, options: RunOptions) -> None:
+    def __init__(self, scenario: BaseScenario, meter: Meter, options: RunOptions, first_epoch: int = 0) -> None:
+        self._loader = DataLoader(loader_of(scenario), scenario.replicas, meter, options.trace)
+        self._ranks, self._first_epoch = range(scenario.replicas), first_epoch
         self.storage = Storage(scenario.data, meter)
         self._stages, self._settings = enabled(scenario), loader_of(scenario)
         self._meter, self._options = meter, options
 
-    def read(self, worker: Worker) -> Iterator:
-        self._meter.hold(self.storage.data.files, COPY)
-        items = Items(np.arange(self.storage.data.files))
+    def load(self, epoch: int) -> list[Epoch]:
+        return [self._loader.iterate(self._read, rank, epoch) for rank in self._ranks]
+
+    def _read(self, worker: Worker) -> Iterator:
+        self._meter.hold(self.storage.data.file_count, COPY)
+        items = Items(np.arange(self.storage.data.file_count))
         visit = Visit(_SHARDS, [items]) if self._options.trace_of(worker.rank, worker.epoch) else None
         for place, op in self._stages:
             self._meter.charge(2 * CALL + COPY * (len(items.values) + sum(map(len, items.splits))))
@@ -81,7 +92,8 @@ class _Pipeline:
     def _seed(self, op: BufferStage, place: int, worker: Worker) -> int:
         seed = (op.seed or 0) + worker.rank * op.seed_per_replica
         if isinstance(op, DetShuffle):
-            return seed + worker.epoch * self._settings.keeps_count
+            counted = (worker.epoch - self._first_epoch) * self._settings.keeps_count
+            return seed + self._first_epoch * op.resumes + counted
         if op.seed is None:  # it takes the process id and the clock, and we stand in for them
             return zlib.crc32(f"{self._options.entropy} {place} {worker}".encode())
         return seed
