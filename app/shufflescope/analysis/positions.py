@@ -125,3 +125,27 @@ def overtaken(passes: Ints, sources: Ints | None = None) -> Ints:
         return np.flatnonzero(passes < np.maximum.accumulate(passes))
     order = stable_order(sources)
     return np.sort(order[overtaken(_by_source(passes, sources)[order])])
+
+
+def pass_starts(run: Run, stream: Stream, index: int) -> Ints:
+    """In an epoch, the first row of each pass but the iterator's first. After a join, each source has its own."""
+    span = next(each for each in stream.iterators if index in each.epochs)
+    if stream.epochs[index].is_first_pass:
+        return NO_INTS
+    count = len(run.storage.data.parts) if run.intent.join else 1
+
+    def sources(epoch: Epoch) -> Ints:
+        return run.storage.sources_of(epoch.rows) if count > 1 else np.zeros(len(epoch.rows), np.int64)
+
+    before = np.zeros(count, np.int64)
+    for epoch in stream.epochs[span.epochs.start : index]:
+        if count > 1:
+            np.maximum.at(before, sources(epoch), epoch.passes)
+        else:
+            before = np.maximum(before, epoch.passes.max(initial=0))
+    epoch, starts = stream.epochs[index], []
+    of_rows = sources(epoch)
+    for source, last in enumerate(before):
+        own = np.flatnonzero(of_rows == source)
+        starts.append(own[np.diff(np.maximum(np.maximum.accumulate(epoch.passes[own]), last), prepend=last) > 0])
+    return np.sort(np.concatenate(starts))

@@ -94,7 +94,8 @@ def batches(
             points[marks.PROBLEM] = marks.corners(marked[problem], grid)
         thinned |= any(len(x) > _MAX_MARKS for x, _ in points.values())
         heatmap = _heatmap(index, grid, (colours, ids), len(epochs)) | of_rows(index, marked)
-        own = [heatmap | _tooltips(Origins(run, file_word), colouring, (colours, rows, workers), len(epochs))]
+        tooltips = _tooltips(Origins(run, file_word), colouring, (colours, rows, workers), len(epochs))
+        own = [heatmap | tooltips | {"meta": heatmap["meta"] | tooltips.get("meta", {})}]
         own += [
             _marker_trace(kind, each, grid) for kind, each in points.items() if len(each[0]) or kind == marks.PROBLEM
         ]
@@ -169,26 +170,27 @@ def _tooltips(origins: Origins, colouring: Colouring, cells: tuple[NDArray[Any],
     step = "batch" if origins.run.intent.batch_rows else "step"
     said = f"Row %{{customdata:d}} · {step} %{{y:,d}}"
     is_told = colouring.name in ("class", "pass")  # the others are named anyway
-    if colours.size * epochs <= _MAX_TEXTS * 3 and (colouring.label or origins.has_files or origins.has_workers):
+    if colours.size * epochs <= _MAX_TEXTS * 3 and (colouring.label or origins.are_told):
         names = (f" · {colouring.name} {colouring.text(int(each))}" * is_told for each in np.nan_to_num(colours).flat)
         texts = list(map(str.__add__, names, origins.in_words(rows.ravel(), workers.ravel())))
         lines = np.array(texts, object).reshape(colours.shape).tolist()
         return {"hovertext": lines, "hovertemplate": f"{said}%{{hovertext}}<extra></extra>"}
-    said, more = said + f" · {colouring.name} %{{z:d}}" * is_told, {}
+    said += f" · {colouring.name} %{{z:d}}" * is_told
+    more: Json = {}
     if origins.has_workers:
         said, more["text"] = f"{said} · worker %{{text}}", np.where(workers < 0, "-", workers.astype(str)).tolist()
     if origins.has_files:
         files = origins.run.storage.files_of(rows)
         said, more["hovertext"] = f"{said} · {origins.file_word} %{{hovertext}}", files.astype(str).tolist()
+    if origins.sources:  # the page tells each cell's from its id
+        storage = origins.run.storage
+        more["meta"] = {"sources": origins.sources, "stops": (storage.source_starts[1:] + storage.data.start).tolist()}
     return more | {"hovertemplate": f"{said}<extra></extra>"}
 
 
 def _marked_points(run: Run, index: int, grid: Grid) -> dict[str, marks.Points]:
     """Where the markers of each kind stand, as far as they are in view."""
-    found = [
-        (lane, marks.find(run.streams[lane], index, run.intent.batch_rows, grid, grid.widths[lane]))
-        for lane, _ in grid.lanes
-    ]
+    found = [(lane, marks.find(run, run.streams[lane], index, grid, grid.widths[lane])) for lane, _ in grid.lanes]
     in_view = {}
     for kind in found[0][1]:
         if any(len(points[kind][0]) for _, points in found):

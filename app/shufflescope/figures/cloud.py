@@ -71,7 +71,7 @@ def _scatter(parts: list[Points], origins: Origins, up: Ruler, hover: str, few: 
     trace |= {"x": pack(x), "y": pack(up.at(y)), "customdata": pack(rows + origins.run.storage.data.start)}
     if up.stretched:  # then y is only where the value lies on the axis
         trace["text"], hover = list(map("{:+,}".format, y.tolist())), hover.replace("%{y:+,d}", "%{text}")
-    if origins.has_files or origins.has_workers:
+    if origins.are_told:
         workers = [workers_at(each.delivered, each.x - 1) if each.delivered else each.x * 0 - 1 for each in parts]
         trace["hovertext"], hover = origins.in_words(rows, np.concatenate(workers)), f"{hover}%{{hovertext}}"
     return trace | {"hovertemplate": f"Row %{{customdata:d}} · {hover}<extra></extra>"}

@@ -3,17 +3,20 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from html import unescape
+from itertools import pairwise
 
 import numpy as np
 
+from ..analysis.findings.classes import class_drift, poor_class_mix
 from ..analysis.measures import Measures
 from ..core.arrays import Ints
 from ..core.fields import Json
 from ..core.run import Epoch, Run
+from ..core.storage import Storage
 from .origins import workers_at
 from .plot import CATEGORIES, VIRIDIS, as_text
 
-COLOURS = ("id", "class", "pass", "file", "worker")
+COLOURS = ("id", "source", "class", "pass", "file", "worker")
 _TICK = 10  # characters of a name on the colour bar
 
 
@@ -55,11 +58,35 @@ class Colouring:
         bar = {"thickness": 10, "outlinewidth": 0, "x": 1, "xpad": 8, "ypad": 0, "tickvals": ticks, "ticktext": texts}
         return {"cmin": self.first - 0.5, "cmax": self.last + 0.5, "colorscale": scale, "colorbar": bar}
 
+    def fills(self, values: list[int]) -> list[str]:
+        """The colour of each, or "" for one that is not on the scale."""
+        axis = self.axis()
+        shares = {value: (value - axis["cmin"]) / (axis["cmax"] - axis["cmin"]) for value in set(values)}
+        known = {value: _colour(axis["colorscale"], share) for value, share in shares.items()}
+        return [known[value] for value in values]
+
+
+def _colour(scale: list[tuple[float, str]], share: float) -> str:
+    for (low, start), (high, stop) in pairwise(scale):
+        if low <= share < high:
+            ends = zip(bytes.fromhex(start[1:]), bytes.fromhex(stop[1:]), strict=True)
+            return "#" + bytes(round(a + (share - low) / (high - low) * (b - a)) for a, b in ends).hex()
+    return ""
+
+
+def by_source(storage: Storage) -> Colouring:
+    names = [each.name for each in storage.data.parts]
+    return Colouring(
+        "source", 0, len(names) - 1, lambda epoch, at: storage.sources_of(epoch.rows[at]), names.__getitem__
+    )
+
 
 def colourings(run: Run) -> dict[str, Colouring]:
     start, classes = run.storage.data.start, run.storage.classes
     last_pass = max(int(epoch.passes.max(initial=0)) for stream in run.streams for epoch in stream.epochs)
     found = [Colouring("id", start, start + run.storage.size - 1, lambda epoch, at: epoch.rows[at] + start)]
+    if run.storage.data.sources:
+        found.append(by_source(run.storage))
     if classes:
         label = classes.name if classes.names else None
         found.append(Colouring("class", 0, len(classes.sizes) - 1, lambda epoch, at: classes.of(epoch.rows[at]), label))
@@ -81,4 +108,6 @@ def on_one_scale(colourings: list[Colouring]) -> list[Colouring]:
 def choose(measures: Measures, available: dict[str, Colouring], wanted: str | None) -> Colouring:
     if wanted in available:
         return available[wanted]
+    if "source" in available and not (poor_class_mix.check(measures) or class_drift.check(measures)):
+        return available["source"]
     return available["class" if "class" in available else "pass" if measures.passes_mix else "id"]

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..analysis.positions import twice_in_a_step
+from ..analysis.positions import pass_starts, twice_in_a_step
 from ..core.arrays import Ints, Mask, ranges
 from ..core.fields import Json
-from ..core.run import Epoch, Stream
+from ..core.run import Epoch, Run, Stream
 from .grid import Grid
 from .plot import ALERT, INK, PAPER
 
@@ -24,12 +24,12 @@ _WIDE = 40  # pixels: in a narrower cell no marker fits beside the id
 _ROOMY = 12  # pixels: a cell this large can hold a marker of its own
 
 
-def find(stream: Stream, index: int, batch_rows: int | None, grid: Grid, width: int) -> dict[str, Points]:
+def find(run: Run, stream: Stream, index: int, grid: Grid, width: int) -> dict[str, Points]:
     """`width` is that of the stream's lane."""
-    epoch = stream.epochs[index]
+    epoch, batch_rows = stream.epochs[index], run.intent.batch_rows
     if stream.name == "validation":  # it has batches of its own
         batch_rows = int(epoch.sizes.max(initial=1))
-    starts, steps = _cells(epoch, _pass_starts(stream, index))
+    starts, steps = _cells(epoch, pass_starts(run, stream, index))
     narrow = grid.cell[0] < _WIDE
     lift = max(0, 0.49 - 2 / grid.cell[1]) if narrow else 0  # onto the corner, clear of the id
     return {
@@ -85,13 +85,3 @@ def _gaps(epoch: Epoch, batch_rows: int, grid: Grid, width: int) -> Points:
         return sizes, steps
     missing = min(batch_rows, width) - sizes
     return ranges(sizes, missing), np.repeat(steps, missing)
-
-
-def _pass_starts(stream: Stream, index: int) -> Ints:
-    """The first row of each pass but the iterator's first."""
-    span = next(each for each in stream.iterators if index in each.epochs)
-    before = max((int(stream.epochs[i].passes.max(initial=0)) for i in range(span.epochs.start, index)), default=0)
-    passes = stream.epochs[index].passes
-    if passes.max(initial=0) <= before:
-        return np.zeros(0, np.int64)
-    return np.flatnonzero(np.diff(np.maximum(np.maximum.accumulate(passes), before), prepend=before))

@@ -28,6 +28,7 @@ TABS = {
     ],
     "Flow": [Pane("flow", "Flow")],
     "Mixing": [
+        Pane("sources", "Sources"),
         Pane("classes", "Classes"),
         Pane("seen", "Times seen"),
         Pane("seeds", "Where rows land"),

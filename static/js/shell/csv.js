@@ -10,19 +10,22 @@ import { showNotice } from "./notice.js";
 const CHARACTERS_AT_ONCE = 2_000_000;
 
 /** @param {CsvColumns} columns */
-function* lines({ epochs, class_cells, file_column }) {
+function* lines({ epochs, class_cells, source_cells, file_column }) {
   const hasWorkers = epochs.some((each) => each.workers); // validation may have none where training has
-  const more = [epochs[0].classes && "class", hasWorkers && "worker", epochs[0].files && file_column].filter(Boolean);
-  yield `${["stream,replica,epoch,step,place,id,pass", ...more].join(",")}\r\n`;
+  const more = [epochs[0].classes && "class", hasWorkers && "worker", epochs[0].files && file_column];
+  const headings = ["stream,replica,epoch,step,place,id,pass", ...more, epochs[0].sources && "source"];
+  yield `${headings.filter(Boolean).join(",")}\r\n`;
   for (const each of epochs) {
     const [sizes, ids, passes] = [each.sizes, each.ids, each.passes].map(unpack);
-    const [classes, workers, files] = [each.classes, each.workers, each.files].map((one) => (one ? unpack(one) : null));
+    const optional = [each.classes, each.workers, each.files, each.sources];
+    const [classes, workers, files, sources] = optional.map((one) => (one ? unpack(one) : null));
     for (let step = 0, row = 0; step < sizes.length; step++) {
       const start = `${each.stream},${each.replica},${each.epoch},${step + 1}`;
       const worker = hasWorkers ? `,${workers?.[step] ?? ""}` : "";
       for (let place = 1; place <= sizes[step]; place++, row++) {
         const label = classes ? `,${class_cells[classes[row]] ?? classes[row]}` : "";
-        yield `${start},${place},${ids[row]},${passes[row]}${label}${worker}${files ? `,${files[row]}` : ""}\r\n`;
+        const origin = (files ? `,${files[row]}` : "") + (sources ? `,${source_cells[sources[row]]}` : "");
+        yield `${start},${place},${ids[row]},${passes[row]}${label}${worker}${origin}\r\n`;
       }
     }
   }

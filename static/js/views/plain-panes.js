@@ -9,6 +9,6 @@ export function showPlainPanes({ plots, name, picture, text, measures }) {
   showPicture(picture);
   if (measures) $("#measures").replaceChildren(table(measures[0], measures.slice(1)));
   if (text !== null) $("#text").textContent = text;
-  const frames = $$("#displacement, #seen, #classes").filter(({ id }) => plots[id]);
+  const frames = $$("#displacement, #mixture, #seen, #classes").filter(({ id }) => plots[id]);
   return Promise.all(frames.map((frame) => drawPlot(frame, plots[frame.id], name)));
 }

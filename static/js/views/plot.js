@@ -1,4 +1,5 @@
 // Draws one of the server's figures into its frame, in the page's theme.
+import { unpack } from "../arrays.js";
 import { config } from "../config.js";
 import { $, $$, el, svg } from "../dom.js";
 import { fitLayout } from "../figure/fit.js";
@@ -95,8 +96,20 @@ export function drawPlots(tab, plots, name, onPick) {
 async function drawWithPlotly(frame, { data, layout }, onPick) {
   const element = /** @type {PlotElement} */ ($(".figure", frame));
   const fresh = !element.data;
-  await Plotly.react(element, data, layout, OPTIONS);
+  await Plotly.react(element, data.map(withSourceNames), layout, OPTIONS);
   if (fresh && onPick) element.on("plotly_click", ({ points }) => onPick(points[0]));
+}
+
+/** A name for each of thousands of cells would be too much to send, so they are told from the ids. @param {Json} trace */
+function withSourceNames(trace) {
+  if (!trace.meta?.sources) return trace;
+  const [{ sources, stops }, ids, width] = [trace.meta, unpack(trace.customdata), trace.x.length - 1];
+  const nameOf = (/** @type {number} */ id) => sources[stops.findIndex((/** @type {number} */ stop) => id < stop)];
+  const hovertext = Array.from({ length: ids.length / width }, (_, line) =>
+    Array.from({ length: width }, (_, at) => (trace.hovertext?.[line][at] ?? "") + nameOf(ids[line * width + at])),
+  );
+  const hovertemplate = trace.hovertemplate.replace(/(%\{hovertext\})?<extra>/, "%{hovertext}<extra>");
+  return { ...trace, hovertext, hovertemplate };
 }
 
 /** @param {HTMLElement} frame */

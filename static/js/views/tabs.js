@@ -15,6 +15,7 @@ let picture = "";
 /** @param {string | undefined} pane */
 function isOffered(pane) {
   const isHidden = pane === FIRST && !!state.view.hide?.split(",").includes(pane ?? "");
+  if (pane === "sources" && (runOf(state) || !state.scenario?.data?.sources)) return false;
   return !isHidden && !(runOf(state) && NEED_A_PIPELINE.includes(pane ?? ""));
 }
 

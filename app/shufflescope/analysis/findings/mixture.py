@@ -99,8 +99,9 @@ def mixture_drift(measures: Measures) -> Observation | None:
     sources, intent, epoch = measures.sources, measures.run.intent, int(strays.any(axis=(1, 2)).argmax())
     source, fate = (intent.join and _ran_out(measures, epoch, strays[epoch])) or _worst(measures, epoch, strays[epoch])
     basis = "weights" if intent.mixture else "draws" if intent.balances else "rows"
+    asked = f"{sources.names[source]} has {percent(sources.asked[source])} of the {basis}"
     return Observation(
-        f"{sources.names[source]} has {percent(sources.asked[source])} of the {basis}, but {fate} of epoch {epoch + 1}.",
+        f"{asked}, but {fate} of epoch {epoch + 1}.",
         marks=_of_sources(measures, np.arange(len(sources.names)) == source),
         places=frozenset(np.flatnonzero(strays.any(axis=(0, 1))).tolist()),
     )

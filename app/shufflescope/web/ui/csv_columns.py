@@ -22,17 +22,20 @@ class EpochColumns(BaseModel):
     classes: Any
     workers: Any  # one for each step
     files: Any
+    sources: Any
 
 
 class CsvColumns(BaseModel):
     epochs: list[EpochColumns]
     class_cells: list[str]  # where classes have names, each as it stands in the file
+    source_cells: list[str]
     file_column: str  # what the framework calls a file
 
 
 def csv_columns(job: JobRequest) -> CsvColumns:
     diagnosis = job.parsed(Subject).examine(job.meter)[0]
     run, classes = diagnosis.run, diagnosis.run.storage.classes
+    sources = run.storage.data.sources or ()
     has_files = run.storage.data.file_count > 1 and not diagnosis.is_logged  # a real run does not tell where a row lay
     epochs = [
         EpochColumns(
@@ -45,6 +48,7 @@ def csv_columns(job: JobRequest) -> CsvColumns:
             classes=pack(classes.of(epoch.rows)) if classes else None,
             workers=None if epoch.workers is None else pack(epoch.workers),
             files=pack(run.storage.files_of(epoch.rows)) if has_files else None,
+            sources=pack(run.storage.sources_of(epoch.rows)) if sources else None,
         )
         for stream in run.streams
         for number, epoch in enumerate(stream.epochs, start=1)
@@ -52,6 +56,7 @@ def csv_columns(job: JobRequest) -> CsvColumns:
     return CsvColumns(
         epochs=epochs,
         class_cells=[_cell(name) for name in (classes and classes.names) or ()],
+        source_cells=[_cell(each.name) for each in sources],
         file_column=framework_of(diagnosis.scenario).file_word,
     )
 

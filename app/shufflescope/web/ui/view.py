@@ -16,6 +16,7 @@ from ...core.run import Run
 from ...core.words import size_text
 from ...figures import batches, colours, displacement
 from ...figures.columns import columns_for
+from ...figures.mixture import source_shares
 from ...figures.plot import Plot
 from ...figures.seen import times_seen
 from ...figures.shares import class_shares
@@ -99,6 +100,8 @@ def view(job: JobRequest) -> ViewAnswer:
         plots["displacement"] = displacement.displacement(
             measures, picture, request.window("displacement"), columns, file_word
         )
+    if request.tab == "sources":
+        plots["mixture"] = source_shares(measures, columns_for(run, epochs, request.size[0], colouring))
     if request.tab == "seen":
         plots["seen"] = times_seen(measures)
     if request.tab == "classes":
