@@ -24,6 +24,7 @@ from tests.support.scenarios import (
     OPENING_EPOCHS,
     batch,
     engineers_case,
+    measured,
     op,
     repeat,
     run,
@@ -48,6 +49,12 @@ def loop_of(film, box):
 
 def flat(step):
     return [row for each in step for row in flat(each)] if isinstance(step, list) else [step]
+
+
+def unbroken(scenario):
+    """What Flow shows of a scenario with a restart."""
+    streams = measured(scenario).run.unbroken.streams if scenario.get("restart") else []
+    return {(each.name, each.replica): [epoch.items.tolist() for epoch in each.epochs] for each in streams}
 
 
 def check_deliveries(film, expected):
@@ -93,7 +100,7 @@ def test_what_flows_out_is_the_real_frameworks_order(framework, sample):
     for scenario, real in cases:
         order = our_order(scenario)
         assert outcome(order) == real
-        expected = {(each["name"], each["replica"]): each["epochs"] for each in order["streams"]}
+        expected = unbroken(scenario) or {(each["name"], each["replica"]): each["epochs"] for each in order["streams"]}
         seen, place, is_long = set(), {}, len(str(expected)) > 2_000
         while place is not None:
             film = film_of(scenario, **place)
@@ -105,7 +112,7 @@ def test_what_flows_out_is_the_real_frameworks_order(framework, sample):
                 is_first = film.start.epoch == film.start.step == 0
                 place = {"epoch": film.epochs, "step": 10**9} if is_first else None
         names = Counter(each["op"] for each in scenario.get("pipeline", []) if each.get("enabled", True))
-        assert not names - Counter(each.name for each in film.stations), scenario
+        assert "sources" in film.note or not names - Counter(each.name for each in film.stations), scenario
         drawn = {loop_of(film, index) for index in range(len(film.boxes)) if station_of(film, index).role == "loop"}
         assert (drawn == set(expected)) == ("replica" not in film.note)
         steps = {
@@ -132,7 +139,11 @@ def test_a_window_starts_with_what_playing_up_to_it_leaves(framework, sample):
     compared = 0
     for scenario, _ in sample.of(runnable(framework)[::4], 15):
         whole = film_of(scenario)
-        steps = min(len(stream.epochs[0].tolist()) for stream in run(scenario).streams if stream.name == "train")
+        steps = min(
+            len(stream.epochs[0].tolist())
+            for stream in run(scenario | {"restart": None}).streams
+            if stream.name == "train"
+        )
         for frame, before, _ in played(whole):
             if frame.epoch == 0 and 0 < frame.step == steps // 2:
                 window = film_of(scenario, step=frame.step)

@@ -39,6 +39,7 @@ _ROLES: dict[Trait, Role] = {
     Trait.REPEATS: "repeat",
     Trait.CACHES: "cache",
     Trait.READS_FILES: "open",
+    Trait.JOINS: "join",
     Trait.DROPS_ROWS | Trait.SHARDS: "filter",
 }
 FIRST, LAST = -100, 10**9  # stations that are no operators count their places from one of these

@@ -1,21 +1,19 @@
 """Flow as the page plays it: stations, lanes, and a frame for each move. The page only lays these out."""
 
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 import numpy as np
 
 from ..analysis.flow import Place, Replay
-from ..analysis.flow.parts import VALIDATION, Box, Holding, Item, Kind, Lane, Move, lane_name
+from ..analysis.flow.parts import VALIDATION, Box, Holding, Item, Kind, Lane, Move, lane_name, source_of
 from ..analysis.flow.stage import idle
 from ..core.items import Items
 from ..core.run import Epoch
 from ..core.trace import Role, Station
-from .colours import Colouring
+from .colours import Colouring, by_source
 
 _MOST_FRAMES = 320
 _MOST_BYTES = 110_000  # two more frames may follow, and each can be large
-_NO_COLOUR = ""
 _MORALS = {
     "buffer": "Nothing can be drawn before it has come in, so a small buffer mixes only neighbours.",
     "batch": "It changes no order, and hands on each batch as one item.",
@@ -42,6 +40,8 @@ class FlowBox:
     first_lane: int
     lanes: int
     lane_name: str
+    source: str  # with which that name ends, in a source's lane
+    source_fill: str
 
 
 @dataclass(frozen=True)
@@ -107,9 +107,10 @@ def film(replay: Replay, colouring: Colouring) -> FlowFilm:
     lanes = _leaves([box.lane for box in replay.stage.boxes])
     stations = sorted(dict.fromkeys(box.station for box in boxes), key=lambda station: station.place)
     run = replay.run
+    fills = by_source(run.storage).fills(list(range(replay.drawn_sources)))
     return FlowFilm(
         stations=[FlowStation(each.name, each.role, each.size, _detail(each), _about(each)) for each in stations],
-        boxes=[_placed(box, stations, lanes) for box in boxes],
+        boxes=[_placed(box, stations, lanes, fills) for box in boxes],
         chips=_chips(list(reel.chips), replay, colouring),
         items=reel.listed,
         frames=reel.frames,
@@ -196,18 +197,20 @@ def _with_idle_operators(boxes: list[Box], replay: Replay) -> list[Box]:
     """Every operator is a station, also one that nothing reaches, such as those before a cache that replays."""
     known = {box.station.operator: box.station for box in boxes if VALIDATION not in box.lane}
     present = {(box.station.operator, box.lane) for box in boxes}
-    lanes = [lane for lane in _leaves([box.lane for box in boxes]) if VALIDATION not in lane]
+    leaves = [lane for lane in _leaves([box.lane for box in boxes]) if VALIDATION not in lane]
+    lanes = dict.fromkeys([*leaves, *(lane[:-1] for lane in leaves if source_of(lane))])
     return boxes + [
         Box(known.get(station.operator) or idle(station), lane)
         for station in replay.stage.stations
         for lane in lanes
-        if (station.operator, lane) not in present
+        if (station.operator, lane) not in present and replay.stage.stands_in(station, lane)
     ]
 
 
-def _placed(box: Box, stations: list[Station], lanes: list[Lane]) -> FlowBox:
+def _placed(box: Box, stations: list[Station], lanes: list[Lane], fills: list[str]) -> FlowBox:
     own = [index for index, lane in enumerate(lanes) if lane[: len(box.lane)] == box.lane]
-    return FlowBox(stations.index(box.station), own[0], len(own), lane_name(box.lane))
+    name, fill = (source.name, fills[source.number]) if (source := source_of(box.lane)) else ("", "")
+    return FlowBox(stations.index(box.station), own[0], len(own), lane_name(box.lane), name, fill)
 
 
 def _detail(station: Station) -> str:
@@ -225,22 +228,12 @@ def _chips(chips: list[_Chip], replay: Replay, colouring: Colouring) -> FlowChip
     rows = Epoch(Items(np.where(is_file, 0, numbers)), passes, workers)
     values = colouring.values(rows, np.arange(len(chips)))
     if colouring.name != "pass":
-        values = np.where(is_file, numbers if colouring.name == "file" else -1, values)
-    axis = colouring.axis()
-    shares = ((values - axis["cmin"]) / (axis["cmax"] - axis["cmin"])).tolist()
-    fills = {share: _colour(axis["colorscale"], share) for share in set(shares)}
+        of_files = {"file": numbers, "source": replay.run.storage.source_files[1:].searchsorted(numbers, "right")}
+        values = np.where(is_file, of_files.get(colouring.name, -1), values)
     ids = np.where(is_file, numbers, numbers + replay.run.storage.data.start)
     return FlowChips(
-        ids.tolist(), (passes + 1).tolist(), [fills[share] for share in shares], np.flatnonzero(is_file).tolist()
+        ids.tolist(), (passes + 1).tolist(), colouring.fills(values.tolist()), np.flatnonzero(is_file).tolist()
     )
-
-
-def _colour(scale: list[tuple[float, str]], share: float) -> str:
-    for (low, start), (high, stop) in pairwise(scale):
-        if low <= share < high:
-            ends = zip(bytes.fromhex(start[1:]), bytes.fromhex(stop[1:]), strict=True)
-            return "#" + bytes(round(a + (share - low) / (high - low) * (b - a)) for a, b in ends).hex()
-    return _NO_COLOUR
 
 
 def _note(replay: Replay) -> str:
@@ -249,6 +242,9 @@ def _note(replay: Replay) -> str:
         said.append(f"{len(replay.replicas)} of {replicas:,} replicas")
     if replay.drawn_workers < replay.workers:
         said.append(f"{replay.drawn_workers} of {replay.workers:,} workers")
+    if replay.drawn_sources < (sources := len(replay.run.storage.data.parts)):
+        said.append(f"{replay.drawn_sources} of {sources} sources")
     if replay.run.validation and replicas > 1:
         said.append("one replica's validation")
-    return f"Drawn here: {', '.join(said)}." if said else ""
+    notes = ["This is the job that never died: Flow leaves the restart out."] * bool(replay.restart)
+    return " ".join(notes + [f"Drawn here: {', '.join(said)}."] * bool(said))

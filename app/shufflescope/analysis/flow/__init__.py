@@ -7,12 +7,14 @@ from ...core.meter import CALL, Meter
 from ...core.options import RunOptions
 from ...core.run import Stream
 from ...core.scenario import BaseScenario, enabled
+from ...core.storage import Storage
 from ...core.trace import LAST, Delivery, Station, Trace
 from ...frameworks import execute, framework_of
 from . import words
 from .cursor import Cursor
 from .holdings import holding
 from .parts import TRAINING, VALIDATION, Box, Holding, Item, Lane, Move
+from .sources import joins_sources
 from .stage import Setting, Stage
 
 _LANES = 4  # for training; validation has one more
@@ -82,16 +84,20 @@ class Replay:
         first = min(asked.replica, scenario.replicas - 1)
         replicas, epochs = (_LANES, _EPOCHS) if scenario.data.size <= _SMALL else (2, 1)
         self._trace = Trace(range(scenario.replicas)[first:][:replicas], range(scenario.epochs)[epoch:][:epochs])
-        self.run = run = execute(scenario, meter, RunOptions(trace=self._trace))
+        self.run = run = execute(scenario, meter, RunOptions(trace=self._trace, dies=False))
 
-        self.workers = _inner_lanes(self._trace.deliveries[first, epoch, False])
-        self.drawn_workers = min(self.workers, _LANES // min(2, len(self._trace.replicas)))
-        self.replicas = self._trace.replicas[: _LANES // max(1, self.drawn_workers)]
+        self.restart = scenario.restart  # which is left out
+        self.drawn_sources = min(len(scenario.data.parts), _LANES)
+        copies = _LANES // self.drawn_sources
+        self.workers = _inner_lanes(self._trace.deliveries[first, epoch, False], run.storage)
+        self.drawn_workers = min(self.workers, max(1, copies // min(2, len(self._trace.replicas))))
+        self.replicas = self._trace.replicas[: copies // max(1, self.drawn_workers)]
         stages = enabled(scenario)
         boxes = (len(self.replicas) * max(1, self.drawn_workers) + bool(run.validation)) * (len(stages) + 5)
+        boxes *= self.drawn_sources
         noun = framework_of(scenario).file_word
         rows = max(4, min(_ROWS_IN_A_BOX, _ROWS_IN_ALL // boxes))
-        self.stage = Stage(run.storage, meter, stages, noun, self.drawn_workers, rows)
+        self.stage = Stage(run.storage, meter, stages, noun, self.drawn_workers, self.drawn_sources, rows)
 
         streams = [run.train[replica] for replica in self.replicas] + run.validation[first : first + 1]
         self._loops = [_Loop(stream, self._lane(stream), self.stage) for stream in streams]
@@ -139,7 +145,7 @@ class Replay:
         return found
 
     def _lane(self, stream: Stream) -> Lane:
-        replica = (f"Replica {stream.replica}",) * (len(self.run.train) > 1)
+        replica: Lane = (f"Replica {stream.replica}",) * (len(self.run.train) > 1)
         return replica + (TRAINING if stream.name == "train" else VALIDATION,) * bool(self.run.validation)
 
     def _begin(self, epoch: int) -> None:
@@ -177,9 +183,9 @@ class Replay:
         return f"{epoch} begins: the loop reads the pipeline from its start."
 
 
-def _inner_lanes(delivery: Delivery) -> int:
-    """Into how many lanes one replica's pipeline parts."""
+def _inner_lanes(delivery: Delivery, storage: Storage) -> int:
+    """Among how many workers one replica's pipeline parts."""
     visit = delivery.visit
     while visit.inputs and not visit.lanes:
         visit = visit.inputs[0]
-    return len(visit.lanes)
+    return 0 if joins_sources(visit, storage) else len(visit.lanes)

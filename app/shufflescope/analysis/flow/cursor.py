@@ -8,7 +8,8 @@ import numpy as np
 from ...core.trace import Visit
 from . import words
 from .ledger import Ledger
-from .parts import Box, Holding, Move
+from .parts import Box, Holding, Lane, Move, SourceLane, source_of
+from .sources import joins_sources, taken_apart
 from .stage import Setting, Stage
 from .words import Parcel
 
@@ -18,13 +19,17 @@ _ONE_BY_ONE, _BEFORE_A_RUSH = 16, 5  # of more arrivals in a row than the first,
 
 class Cursor:
     def __init__(self, visit: Visit, setting: Setting, stage: Stage) -> None:
+        if visit.station.role == "source" and stage.storage.data.sources and not source_of(setting.lane):
+            visit = taken_apart(visit, stage.storage, setting.of_files)
         self.visit, self.stage, self.role = visit, stage, visit.station.role
+        self._joins_sources = joins_sources(visit, stage.storage)
         self.setting = setting
         self.inside = replace(  # that of its arrivals
             setting, of_files=setting.of_files or self.role == "open", later=setting.later | {visit.station.operator}
         )
         self.ledger = Ledger(visit, stage.storage, stage.meter)
-        lanes = [(*setting.lane, name) for name in visit.lanes[: stage.most_lanes]]
+        self._drawn = stage.most_sources if self._joins_sources else stage.most_lanes
+        lanes = [self._lane(index) for index in range(len(visit.lanes))[: self._drawn]]
         self.boxes = [stage.box(visit.station, lane) for lane in (lanes if self.role == "deal" else [setting.lane])]
         self.box = self.boxes[0]
         self.given = self.taken = 0
@@ -75,12 +80,16 @@ class Cursor:
         for cursor, _ in self.inputs.values():
             yield from cursor.alive()
 
+    def _lane(self, index: int) -> Lane:
+        name = self.visit.lanes[index]
+        return (*self.setting.lane, SourceLane(index, name) if self._joins_sources else name)
+
     def _open(self, index: int) -> tuple["Cursor", list[Box]]:
         """The cursor of an input, and the boxes on the way from it."""
         visit = self.visit.inputs[index]
         setting = replace(self.inside, first_pass=self.inside.first_pass + visit.first_pass)
         if self.visit.lanes and self.role != "deal":
-            setting = replace(setting, lane=(*setting.lane, self.visit.lanes[index]), worker=index)
+            setting = replace(setting, lane=self._lane(index), worker=setting.worker if self._joins_sources else index)
         return Cursor(visit, setting, self.stage), self.stage.between(visit.station, self.visit.station, setting)
 
     def _input_of(self, arrival: int) -> int:
@@ -161,7 +170,9 @@ class Cursor:
             parcel.route.append(self.box)
             return
         turn = int(self.visit.turns[self.given])
-        parcel.through = self.visit.lanes[turn].lower() + " (not drawn)" * (turn >= self.stage.most_lanes)
+        name = self.visit.lanes[turn]
+        way = f"from {name}" if self._joins_sources else f"through {name.lower()}"
+        parcel.through.append(way + " (not drawn)" * (turn >= self._drawn))
         parcel.route += self.boxes[turn : turn + 1] if self.role == "deal" else self.boxes
 
     def _pass_begun(self) -> int | None:

@@ -6,7 +6,15 @@ from typing import Literal, NamedTuple
 
 from ...core.trace import Station
 
-Lane = tuple[str, ...]  # such as ("Replica 0", "Worker 1"); its start names the lane that it is a part of
+
+class SourceLane(NamedTuple):
+    """Its name is the user's, and so must not pass for one of ours."""
+
+    number: int
+    name: str
+
+
+Lane = tuple[str | SourceLane, ...]  # such as ("Replica 0", "Worker 1"); its start names the lane that it is a part of
 TRAINING, VALIDATION = "Training", "Validation"
 
 
@@ -52,4 +60,11 @@ class Move:
 
 
 def lane_name(lane: Lane) -> str:
-    return ", ".join([part for part in lane if part != TRAINING] or lane).capitalize()
+    ours = [part for part in lane if isinstance(part, str)]
+    if source := source_of(lane):
+        return ", ".join(filter(None, [lane_name(tuple(part for part in ours if part != TRAINING)), source.name]))
+    return ", ".join([part for part in ours if part != TRAINING] or ours).capitalize()
+
+
+def source_of(lane: Lane) -> SourceLane | None:
+    return next((part for part in lane if isinstance(part, SourceLane)), None)

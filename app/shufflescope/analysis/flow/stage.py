@@ -7,7 +7,7 @@ from ...core.meter import Meter
 from ...core.operator import Stages, Trait, before_first
 from ...core.storage import Storage
 from ...core.trace import Station, station_of, stride_of
-from .parts import VALIDATION, Box, Item, Lane
+from .parts import VALIDATION, Box, Item, Lane, source_of
 
 _ROWS_OF_A_BATCH = 16
 
@@ -30,6 +30,7 @@ class Stage:
     stages: Stages
     file_noun: str
     most_lanes: int  # of one station's, such as workers
+    most_sources: int
     most_rows: int  # shown in one box
     boxes: dict[Box, None] = field(default_factory=dict)
 
@@ -42,10 +43,18 @@ class Stage:
         self.boxes[box := Box(station, lane)] = None
         return box
 
+    def stands_in(self, operator: Station, lane: Lane) -> bool:
+        """An operator before a join stands in the lanes of its sources, and any other in no source's lane."""
+        join = next((place for place, op in self.stages if op.has(Trait.JOINS)), -1)
+        if not (source := source_of(lane)):
+            return operator.place >= join
+        return operator.place < join and dict(self.stages)[operator.place].acts_on(source.name)
+
     def between(self, first: Station, last: Station, setting: Setting) -> list[Box]:
         """The operators that the engine did not report, since they change nothing."""
         count = len(before_first(self.stages, Trait.SPLITS) if VALIDATION in setting.lane else self.stages)
-        unreported = (each for each in self.stations[:count] if first.place < each.place < last.place)
+        own = (each for each in self.stations[:count] if self.stands_in(each, setting.lane))
+        unreported = (each for each in own if first.place < each.place < last.place)
         return [self.box(idle(each), setting.lane) for each in unreported if each.operator not in setting.later]
 
     def item(self, items: Items, index: int, setting: Setting) -> Item:

@@ -1,6 +1,6 @@
 """The sentence for each move."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ...core.trace import DROPPED, Station
 from ...core.words import count
@@ -17,7 +17,7 @@ class Parcel:
     item: Item
     route: list[Box]
     origin: str  # how it set out, such as "is read"
-    through: str = ""  # the worker that it came through
+    through: list[str] = field(default_factory=list)  # such as "from web" and "through worker 1"
 
 
 def origin(station: Station, held: int, noun: tuple[str, str]) -> str:
@@ -87,7 +87,7 @@ def spilled(box: Box, number: int, noun: tuple[str, str]) -> str:
 
 
 def _sentence(lane: Lane, parcel: Parcel, end: str, stage: Stage) -> str:
-    so_far = ", ".join(filter(None, [parcel.origin, parcel.through and f"comes through {parcel.through}"]))
+    so_far = ", ".join(filter(None, [parcel.origin, f"comes {' '.join(parcel.through)}" * bool(parcel.through)]))
     return _in_lane(lane, f"{_name(parcel.item, stage)} {so_far}{',' * (',' in so_far)} and {end}")
 
 

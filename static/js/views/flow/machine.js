@@ -46,7 +46,7 @@ function curve({ downwards }, [x0, y0], [x1, y1]) {
   return `M${x0} ${y0}C${bend} ${x1} ${y1}`;
 }
 
-/** @param {Layout} layout @param {Box} box */
+/** @param {{downwards: boolean}} layout @param {Box} box */
 const entry = ({ downwards }, box) => (downwards ? [middleOf(box)[0], box.y] : [box.x, middleOf(box)[1]]);
 
 /** @param {Layout} layout @param {Box} from @param {Box} to */
@@ -63,6 +63,7 @@ function wire(layout, from, to) {
 /** The lanes part from one point, since all read the same stored data.
  * @param {FlowFilm} film @param {Layout} layout @param {Box} box @param {boolean} parts */
 function laneStart(film, layout, box, parts) {
+  if (film.boxes[box.index].source) return sourceStart(film.boxes[box.index], layout, box);
   const [x, y] = entry(layout, box);
   const words = film.boxes[box.index].lane_name.split(", ");
   const top = Math.min(...layout.boxes.map((each) => each.band[0]));
@@ -85,6 +86,36 @@ function laneStart(film, layout, box, parts) {
   );
   const d = parts ? `${curve(layout, root, parted)}${layout.downwards ? "" : `H${x}`}` : `M${parted}H${x}`;
   return [svg("path", { class: "wire", d }), ...names];
+}
+
+/** A source has data of its own, so its lane starts by itself, at a bar of its colour.
+ * @param {FlowBox} lane @param {Layout} layout @param {Box} box */
+function sourceStart({ lane_name, source, source_fill }, { downwards, gutter }, box) {
+  const [[x, y], room] = [entry({ downwards }, box), downwards ? box.band[1] - box.band[0] - 8 : gutter - 6];
+  const copy = lane_name.slice(0, -source.length).split(", ").filter(Boolean);
+  const brief =
+    copy.length > 1
+      ? copy.map((each) =>
+          each
+            .replace(/^(\w)\w+ (\d+)$/, "$1$2")
+            .slice(0, 5)
+            .toLowerCase(),
+        )
+      : copy;
+  const letters = [...source];
+  const most = Math.floor(room / 7.2);
+  const name = letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : source;
+  const [place, level] = downwards ? [{ class: "lane middle", x }, 19] : [{ class: "lane", x: 4 }, y];
+  return [
+    svg("rect", { x: downwards ? x - room / 2 : 4, y: level - 2, width: room, height: 4, rx: 2, fill: source_fill }),
+    svg(
+      "text",
+      { ...place, class: `${place.class} source`, y: level - 6 },
+      svg("title", {}, new Text(source)),
+      new Text(name),
+    ),
+    text(brief.join(" "), { ...place, y: level + 14 }),
+  ];
 }
 
 /** @param {Layout} layout @param {Box} from @param {Box} to */
