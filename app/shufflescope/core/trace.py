@@ -48,7 +48,7 @@ DROPPED, NOT_ITS_SHARE = "dropped", "not in this lane's share"
 
 @dataclass(frozen=True)
 class Station:
-    place: int  # stations stand in this order; an operator's is its place in the pipeline
+    place: float  # stations stand in this order; an operator's is its place in the pipeline
     name: str
     role: Role
     about: str  # what it does, in a sentence or two
