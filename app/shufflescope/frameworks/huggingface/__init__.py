@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ..interface import Framework
-from . import engine, fixes, intent, model, recipes, write_code
+from . import check, engine, fixes, intent, model, recipes, write_code
 
 FRAMEWORK = Framework(
     name=model.NAME,
@@ -15,7 +15,9 @@ FRAMEWORK = Framework(
     loader=model.StreamLoader,
     prominent_fields=("replicas",),
     reads_shards=True,
+    check=check.check,
     execute=engine.execute,
+    resume=engine.resume,
     outline=engine.outline,
     intent=intent.intent_of,
     remedies=fixes.REMEDIES,

@@ -3,8 +3,9 @@
 from ...core.editor import Candidates, PipelineEditor, Remedy
 from ...core.operator import Trait
 from .. import remedies, split_remedies
-from .intent import busy_workers, shard_sharers
-from .model import SplitDatasetByNode, StreamTake, loader_of
+from ..interface import SEED
+from .intent import busy_workers, shard_sharers, unseeded_join
+from .model import InterleaveDatasets, SplitDatasetByNode, StreamTake, loader_of
 from .recipes import new_shuffle
 
 
@@ -15,7 +16,12 @@ def drop_last(pipeline: PipelineEditor) -> Candidates:
 def add_shuffle(pipeline: PipelineEditor) -> Candidates:
     """Before a take or a skip, it would change which rows are trained on."""
     at = pipeline.last(Trait.DROPS_ROWS, before=pipeline.first(Trait.BATCHES)) + 1
-    for size in () if pipeline.places(Trait.SHUFFLES, after=at - 1) else remedies.buffer_sizes(pipeline):
+    shuffles = pipeline.places(Trait.SHUFFLES, after=at - 1)
+    if any(pipeline.ops[place].sources is None for place in shuffles):
+        return
+    if shuffles:  # only of some sources
+        at = pipeline.first(Trait.JOINS) + 1
+    for size in remedies.buffer_sizes(pipeline):
         yield "Shuffle the stream", pipeline.inserted(new_shuffle(pipeline.scenario, size), at)
 
 
@@ -47,11 +53,59 @@ def overlap(pipeline: PipelineEditor) -> Candidates:
     splits = pipeline.places(Trait.SHARDS)
     if len(splits) > 1:
         yield "Split by node only once", pipeline.removed(splits[1:])
-    shared = remedies.shared_seeds(pipeline, pipeline.places(Trait.SHUFFLES))
+    shared = _seeded_join(remedies.shared_seeds(pipeline, pipeline.places(Trait.SHUFFLES)))
     if splits:
         yield "Use one seed on all replicas", shared
     else:
         yield "Split by node", shared.inserted(SplitDatasetByNode(), len(pipeline.ops))
+
+
+def _seeded_join(pipeline: PipelineEditor) -> PipelineEditor:
+    return pipeline.set(pipeline.places(Trait.JOINS), seed=SEED) if unseeded_join(pipeline.scenario) else pipeline
+
+
+def _until_all_ran_out(pipeline: PipelineEditor) -> Candidates:
+    if joins := pipeline.places(Trait.JOINS):
+        yield "Start sources over until all have run out", pipeline.set(joins, stopping_strategy="all_exhausted")
+
+
+def rows_missed(pipeline: PipelineEditor) -> Candidates:
+    yield from _until_all_ran_out(pipeline)
+    if joins := pipeline.places(Trait.JOINS):
+        yield "Read each source to its end", pipeline.set(joins, stopping_strategy="all_exhausted_without_replacement")
+    yield from overlap(pipeline)
+
+
+def mixture_drift(pipeline: PipelineEditor) -> Candidates:
+    yield from _until_all_ran_out(pipeline)
+    if not pipeline.places(Trait.JOINS):
+        shares = _by_size([each.size for each in pipeline.scenario.data.parts])
+        join = InterleaveDatasets(
+            probabilities=shares, seed=SEED, stopping_strategy="all_exhausted_without_replacement"
+        )
+        yield "Interleave the sources by their sizes", pipeline.inserted(join, 0)
+    yield from class_mix(pipeline)
+
+
+def _by_size(sizes: list[int]) -> list[float]:
+    """Probabilities with few digits. None is 0, and the largest takes up the rounding."""
+    digits = 3 + len(str(sum(sizes) // min(sizes)))
+    shares, largest = [round(size / sum(sizes), digits) for size in sizes], sizes.index(max(sizes))
+    shares[largest] = round(shares[largest] + 1 - sum(shares), digits)
+    return shares
+
+
+def bad_restart(pipeline: PipelineEditor) -> Candidates:
+    """Only reading the epoch again fills a shuffle buffer as it was."""
+    restart, label = pipeline.scenario.restart, "Skip the steps that were trained on"
+    if restart and restart.restore == "state" and not pipeline.places(Trait.SHUFFLES):
+        yield "Call set_epoch", pipeline.configured("loader", set_epoch=True)
+    skipping = pipeline.configured("restart", restore="skip")
+    unseeded = [place for place in pipeline.places(Trait.SHUFFLES) if pipeline.argument(place, "seed") is None]
+    seeded = _seeded_join(skipping.set(unseeded, seed=SEED))
+    if seeded.edits != skipping.edits:
+        label = f"Set a seed, and {label.lower()}" if skipping.edits != pipeline.edits else "Set a seed"
+    yield label, seeded
 
 
 def uneven_steps(pipeline: PipelineEditor) -> Candidates:
@@ -85,7 +139,9 @@ REMEDIES: dict[str, Remedy] = {
     "short-batch": drop_last,
     "duplicate-in-batch": passes_mix,
     "passes-mix": passes_mix,
-    "rows-missed": overlap,
+    "rows-missed": rows_missed,
+    "mixture-drift": mixture_drift,
+    "bad-restart": bad_restart,
     "replicas-overlap": overlap,
     "same-order": same_order,
     "same-batches": same_batches,

@@ -1,5 +1,6 @@
 """The methods of a streaming IterableDataset, and the loader that reads it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, Literal, Self
 
@@ -7,13 +8,14 @@ from pydantic import model_validator
 
 from ...core import write
 from ...core.errors import fail_validation
-from ...core.fields import Control, Count, Flag, Natural, by_tag
-from ...core.operator import Flow, Operator, SeededOperator, SplitOperator, Trait
+from ...core.fields import Control, Count, Flag, Natural, Weights, by_tag
+from ...core.operator import Flow, JoinOperator, Operator, SeededOperator, SplitOperator, Trait
 from ...core.scenario import BaseScenario
 from ...core.split import Window, Windows
 from ..torch_loader.model import LoaderSettings
 
 NAME = "huggingface"
+Strategy = Literal["first_exhausted", "all_exhausted", "all_exhausted_without_replacement"]
 
 
 class StreamOperator(Operator):
@@ -160,6 +162,47 @@ class SplitDatasetByNode(StreamOperator):
         return True
 
 
+class InterleaveDatasets(JoinOperator, StreamOperator):
+    """Takes items from the sources in turns, or at random. It has as many shards as the source with the fewest."""
+
+    op: Literal["interleave_datasets"] = "interleave_datasets"
+    probabilities: Annotated[
+        Weights | None,
+        Control("Probabilities", "Each source's chance; they add up to 1.", empty="in turns", per_source=True),
+    ] = None
+    seed: Annotated[
+        Natural | None,
+        Control(
+            "Seed",
+            "For the probabilities. A later shuffle or set_epoch replaces it.",
+            initial=42,
+            empty="none",
+            unit="seed",
+        ),
+    ] = None
+    stopping_strategy: Annotated[
+        Strategy,
+        Control(
+            "Stop",
+            "When the first source runs out, or when all have. Until then, those start over or drop out.",
+            choice_labels={
+                "first_exhausted": "with the first",
+                "all_exhausted": "with the last, starting over",
+                "all_exhausted_without_replacement": "with the last, each once",
+            },
+        ),
+    ] = "first_exhausted"
+
+    @property
+    def ends_with_first(self) -> bool:
+        return self.stopping_strategy == "first_exhausted"
+
+    def rows_of(self, rows: Sequence[float]) -> float:
+        if self.stopping_strategy != "all_exhausted":
+            return super().rows_of(rows)
+        return max(own / share for own, share in zip(rows, self.shares(len(rows)), strict=True) if share)
+
+
 OPERATORS = by_tag("op", *StreamOperator.__subclasses__())
 
 
@@ -167,6 +210,11 @@ class StreamLoader(LoaderSettings):
     """torch.utils.data.DataLoader over the stream. Each worker reads shards of its own."""
 
     set_epoch: Annotated[Flag, Control("Call set_epoch", "Call dataset.set_epoch(epoch) before each epoch.")] = True
+
+    @property
+    def keeps_its_stream(self) -> bool:
+        """From one epoch to the next. Workers that do not persist get a new copy each time."""
+        return not self.num_workers or self.persistent_workers
 
 
 def loader_of(scenario: BaseScenario) -> StreamLoader:

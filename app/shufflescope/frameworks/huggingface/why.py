@@ -18,4 +18,9 @@ def explanations(scenario: BaseScenario) -> dict[str, str]:
         told["validation-leak"] = "take and skip count places in the shuffled stream, and other rows come to be there."
     if not any_has(stages, Trait.SHARDS):
         told["replicas-overlap"] = "Without split_dataset_by_node, every replica reads the whole stream."
+    if scenario.restart and scenario.restart.restore == "state":
+        told["bad-restart"] = (
+            "A stream's state says how far its shards were read, and not what waits in a shuffle buffer. Once loaded, "
+            "it is the start of every epoch that has the saved number, and only set_epoch changes that number."
+        )
     return told
