@@ -59,4 +59,4 @@ def _may_be_a_fair_split(scenario: BaseScenario) -> bool:
     if split := scenario.data.split:
         return any(kind != "none" for kind, _ in split.orders)
     before = takewhile(lambda op: not op.has(Trait.SPLITS), (op for _, op in enabled(scenario)))
-    return any(op.has(Trait.SHUFFLES) and 2 * op.size >= scenario.data.size for op in before)
+    return any(2 * op.size >= scenario.data.size if op.has_buffer() else op.has(Trait.SHUFFLES) for op in before)

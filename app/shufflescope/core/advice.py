@@ -29,7 +29,7 @@ def possible_changes(scenario: BaseScenario, has_steps: bool) -> set[Change]:
         Change.MORE_ROWS: not to_the_end,
         Change.FEWER_REPEATS: to_the_end and any_has(stages, Trait.REPEATS),
         Change.FEWER_REPLICAS: scenario.replicas > 1 and not any(op.shards_by_replica for _, op in stages),
-        Change.SMALLER_BUFFER: any(op.has(Trait.SHUFFLES) and op.size > _LARGE_BUFFER for _, op in stages),
+        Change.SMALLER_BUFFER: any(op.has_buffer() and op.size > _LARGE_BUFFER for _, op in stages),
         Change.FEWER_STEPS: (scenario.steps_per_epoch or 0) > 1,
         Change.SET_STEPS: to_the_end and has_steps,
     }

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from math import inf
+from math import ceil, inf
 
 from .data import Data
 from .operator import HUGE, Flow, Stages, Trait, any_has
@@ -20,7 +20,7 @@ class Reason:
 
 @dataclass(frozen=True)
 class Buffer:
-    size: int  # in items
+    size: int  # in items; all that reach it, for a shuffle that has no buffer
     rows_per_item: int  # those of a batch or a file, where it shuffles these
     of_files: bool
     spans_passes: bool = False  # a repeat comes before it
@@ -99,7 +99,9 @@ def intent_of_pipeline(
     starts_in_order = data.in_stored_order and not any_has(stages, Trait.READS_FILES) and workers == 1 and not parts
     return Intent(
         batch_rows=flow.rows_per_item if flow.batch_sizes else None,
-        early_bound=early if starts_in_order else None,
+        early_bound=early
+        if starts_in_order and all(scenario.pipeline[at].has_buffer() for at in walk.buffers)
+        else None,
         shuffles=any_has(stages, Trait.SHUFFLES),
         buffers=tuple(buffers),
         mixture=mixture,
@@ -154,8 +156,11 @@ class _Walk:
             if op.has(Trait.SHUFFLES):
                 rows_per_item = -(-flow.data.size // flow.data.file_count) if flow.of_files else flow.rows_per_item
                 repeated = any(other.has(Trait.REPEATS) for earlier, other in stages if earlier < index)
-                self.buffers[index] = Buffer(op.size, rows_per_item, flow.of_files, repeated)
-                self._hold(index, min(op.size * flow.rows_per_item, flow.rows, HUGE), flow)
+                size = op.size if op.has_buffer() else max(1, ceil(min(flow.rows, HUGE) / flow.rows_per_item))
+                if index not in self.buffers or size >= self.buffers[index].size:  # that of the largest source
+                    self.buffers[index] = Buffer(size, rows_per_item, flow.of_files, repeated)
+                if op.has_buffer():
+                    self._hold(index, min(size * flow.rows_per_item, flow.rows, HUGE), flow)
             elif op.has(Trait.CACHES):
                 self._hold(index, flow.rows if flow.rows < inf else self._rows_read, flow)
             before, flow = flow, op.flow_after(flow)

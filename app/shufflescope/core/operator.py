@@ -21,7 +21,7 @@ HUGE = 10**30  # more rows than this count as endless, which keeps products of m
 class Trait(IntFlag):
     """What an operator does. Findings, fixes, the sweep and Flow look for traits, never for names."""
 
-    SHUFFLES = auto()  # draws at random from a buffer of `size` items
+    SHUFFLES = auto()  # draws at random: from a buffer of `size` items, or from all if it has no size
     BATCHES = auto()  # groups `size` items into one
     UNBATCHES = auto()
     REPEATS = auto()
@@ -87,6 +87,11 @@ class Operator(Model):
     def argument_names(cls) -> list[str]:
         """Its own fields. They are named and ordered as the arguments of the real call are."""
         return [name for name in cls.model_fields if name not in Operator.model_fields]
+
+    @classmethod
+    def has_buffer(cls) -> bool:
+        """A shuffle without one permutes all of its input by index, and holds no rows."""
+        return cls.has(Trait.SHUFFLES) and bool(cls.size_field)
 
     @property
     def size(self) -> int:

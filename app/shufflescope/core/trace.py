@@ -59,6 +59,8 @@ class Station:
 
 def station_of(op: Operator, place: int) -> Station:
     role: Role = next((role for traits, role in _ROLES.items() if op.has(traits)), "pass")
+    if role == "buffer" and not op.has_buffer():
+        role = "sampler"
     fate = (
         NOT_ITS_SHARE if op.has(Trait.SHARDS) else "not in this part of the split" if op.has(Trait.SPLITS) else DROPPED
     )

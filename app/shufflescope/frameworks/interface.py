@@ -59,7 +59,8 @@ class Framework:
     # Changes to a pipeline.
     remedies: Mapping[str, Remedy]  # by the code of a finding
     from_summary: Callable[[Summary], Json]  # the fields of its usual way to do the same
-    new_shuffle: Callable[[BaseScenario, int], Operator | None]  # for the sweep; None if there can be no buffer
+    # For the sweep; None if there can be no buffer.
+    new_shuffle: Callable[[BaseScenario, int], Operator | None] = lambda scenario, size: None
     largest_buffer: int = LARGEST
     basic_operators: Callable[[Summary], list[Operator]] | None = None  # shuffle, batch and repeat, in any order
 

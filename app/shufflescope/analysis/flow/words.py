@@ -20,6 +20,11 @@ class Parcel:
     through: list[str] = field(default_factory=list)  # such as "from web" and "through worker 1"
 
 
+def _drawer(station: Station) -> str:
+    """A station that draws from all of its input: a loader's sampler, or an operator."""
+    return "the sampler" if station.operator is None else f"the {station.name}"
+
+
 def origin(station: Station, held: int, noun: tuple[str, str]) -> str:
     match station.role:
         case "buffer":
@@ -29,7 +34,8 @@ def origin(station: Station, held: int, noun: tuple[str, str]) -> str:
                 else "is drawn as the only one in the buffer"
             )
         case "sampler":
-            return f"is drawn from the sampler's {count(held, *noun)}" if held > 1 else "is the sampler's last"
+            whose = f"{_drawer(station)}'s"
+            return f"is drawn from {whose} {count(held, *noun)}" if held > 1 else f"is {whose} last"
         case "picker":
             return f"is drawn from all {count(held, *noun)}, with replacement"
         case "batch":
@@ -50,7 +56,7 @@ def arrival(parcel: Parcel, box: Box, gathered: int, stage: Stage) -> str:
         "unbatch": "is taken apart",
         "filter": f"is dropped by {station.name}" if station.fate == DROPPED else f"leaves, since it is {station.fate}",
     }
-    end = ends.get(station.role, "goes to the sampler")
+    end = ends.get(station.role, f"goes to {_drawer(station)}")
     if station.role == "open" and parcel.origin != "is read":
         end = "is opened"
     return _sentence(box.lane, parcel, end, stage)
@@ -72,7 +78,7 @@ def rush(box: Box, number: int, noun: tuple[str, str], follows_others: bool, sta
         "filter": f"{items} are dropped by {station.name}"
         if station.fate == DROPPED
         else f"{items} leave, since they are {station.fate}",
-    }.get(station.role, f"the sampler has all {items} to choose from")
+    }.get(station.role, f"{_drawer(station)} has all {items} to choose from")
     return _in_lane(box.lane, said + ", and the input starts over on the way" * starts_over)
 
 
