@@ -39,6 +39,6 @@ def execute(scenario: BaseScenario, meter: Meter, options: RunOptions = DEFAULT_
 
 
 def labels_in_words() -> str:
-    """The frameworks' labels as a phrase, such as "A, B or C"."""
-    *others, last = (each.label for each in FRAMEWORKS.values())
+    """The labels of the frameworks whose code is read, as a phrase, such as "A, B or C"."""
+    *others, last = (each.label for each in FRAMEWORKS.values() if each.sample_code)
     return f"{', '.join(others)} or {last}" if others else last

@@ -35,7 +35,7 @@ class Framework:
     label: str  # in the page and in messages
     modelled: str  # the library and the version whose order it gives
     examples: Path  # of its entries in the Examples menu
-    sample_code: str  # one line that its reader takes
+    sample_code: str = ""  # one line that its reader takes; empty if its code is not read
 
     # The model.
     operators: Mapping[str, type[Operator]]

@@ -14,7 +14,7 @@ _NAMES = {
     "nvidia.dali": "DALI",
     "ray.data": "Ray Data",
     "petastorm": "Petastorm",
-    "torchdata": "This part of TorchData",
+    "torchdata": "this part of TorchData",
 }
 
 
@@ -32,4 +32,4 @@ def not_modelled(message: str) -> Handler:
 
 
 for _root, _name in _NAMES.items():
-    LIBRARY.function(f"{_root}.*")(not_modelled(f"{_name} is not modelled."))
+    LIBRARY.function(f"{_root}.*")(not_modelled(f"Code that uses {_name} is not followed."))
