@@ -66,7 +66,7 @@ class Cursor:
             return
         yield from self._take_until(self.ledger.total + 1)
         self.finished = True
-        if self.role == "batch" and (left := self.taken - self.given * self.visit.station.size) > 0:
+        if self.role == "batch" and (left := self.taken - self.ledger.batched(self.given)) > 0:
             yield Move("note", words.spilled(self.box, left, self._noun()), [self.box])
 
     def seek(self, given: int) -> None:
@@ -119,7 +119,7 @@ class Cursor:
             singly = 0
         for _ in range(singly):
             parcel = yield from self._take()
-            gathered = self.taken - self.given * self.visit.station.size
+            gathered = self.taken - self.ledger.batched(self.given) if self.role == "batch" else 0
             sentence = words.arrival(parcel, self.box, gathered, self.stage)
             yield Move("move", sentence, [*parcel.route, self.box], parcel.item)
         if (count := stop - self.taken) > 0:
@@ -186,5 +186,5 @@ class Cursor:
         if self.role == "open":
             file = int(self.ledger.arrivals.values[self.ledger.picks[self.given]]) % self.stage.stride
             return f"is read from {self.stage.file_noun} {file}"
-        size = self.visit.station.size if self.role == "batch" else int(self.role != "picker")
-        return words.origin(self.visit.station, self.taken - self.given * size, self._noun())
+        gone = self.ledger.batched(self.given) if self.role == "batch" else self.given * (self.role != "picker")
+        return words.origin(self.visit.station, self.taken - gone, self._noun())

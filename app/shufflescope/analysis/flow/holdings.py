@@ -65,7 +65,7 @@ def _picker(cursor: Cursor) -> Holding:
 
 
 def _batch(cursor: Cursor) -> Holding:
-    gathered = range(cursor.given * cursor.visit.station.size, cursor.taken)
+    gathered = range(cursor.ledger.batched(cursor.given), cursor.taken)
     return Holding(_arrivals(cursor, gathered[: _room(cursor)]), len(gathered), dropped=cursor.finished)
 
 

@@ -62,12 +62,17 @@ class Ledger:
         """The outputs sorted by their arrival, and where those of each arrival start."""
         return stable_order(self.picks), splits_of(np.bincount(self.picks, minlength=self.total))
 
+    def batched(self, outputs: int) -> int:
+        """How many arrivals its first batches hold. A short one need not be the last."""
+        return int(self.outputs.splits[0][outputs]) if outputs else 0
+
     def needs(self, output: int) -> int:
         """How many items it asks for before this output. More than `total` means that it finds the end."""
         if not self.visit.inputs:
             return 0
         if self.role == "batch":
-            return (output + 1) * self.visit.station.size
+            stop = self.batched(output + 1)
+            return stop + (stop == self.total and stop - self.batched(output) < self.visit.station.size)
         return output + 1 if self._needs is None else int(self._needs[output])
 
     @cached_property
