@@ -31,9 +31,9 @@ def real_order(execute, document):
     """Nothing here comes from our engine: even the length of an endless pipeline's epoch is counted for real."""
     scenario = Scenario.model_validate(document)
     steps = [scenario.steps_per_epoch] * scenario.replicas
-    if scenario.steps_per_epoch is None and is_endless(op for op in scenario.pipeline if op.enabled):
+    if scenario.steps_per_epoch is None and is_endless((op for op in scenario.pipeline if op.enabled), scenario.data):
         finite = [op for op in document["pipeline"] if op["op"] != "repeat" or op.get("count")]
-        once = real_order(execute, document | {"pipeline": finite, "epochs": 1, "loop": "for"})
+        once = real_order(execute, document | {"pipeline": finite, "epochs": 1, "loop": "for", "restart": None})
         if "error" in once:
             return once
         steps = [max(1, len(stream["epochs"][0])) for stream in once["streams"] if stream["name"] == "train"]
