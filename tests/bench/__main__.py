@@ -4,11 +4,24 @@ import argparse
 import os
 import platform
 
-from tests.bench import browser, engine, experiments, flow, recording, release, repository, room, streaming, worst
+from tests.bench import (
+    browser,
+    by_index,
+    engine,
+    experiments,
+    flow,
+    recording,
+    release,
+    repository,
+    room,
+    streaming,
+    worst,
+)
 
 SECTIONS = {
     "engine": engine,
     "streaming": streaming,
+    "grain": by_index,
     "browser": browser,
     "flow": flow,
     "experiments": experiments,

@@ -10,13 +10,14 @@ from pathlib import Path
 import httpx2
 
 from tests.bench.room import processes
-from tests.support.scenarios import batch, op, repeat, shuffle, sorted_classes, streamed, take, tf, torch
+from tests.support.scenarios import batch, grain, op, repeat, shuffle, sorted_classes, streamed, take, tf, torch
 from tests.support.server import live_server
 
 M = 10**6
 CLASSES = sorted_classes(12 * M, 1000)
 PIPE = {"dataset": "datapipe"}
 HF, WDS, READ = partial(streamed, "huggingface"), partial(streamed, "webdataset"), op("tarfile_to_samples")
+BY_INDEX = op("shuffle", seed=42)
 SCENARIOS = {
     "12 million rows, sorted": tf(CLASSES, shuffle(100), batch(64), epochs=1),
     "a full shuffle of them": tf(CLASSES, shuffle(12 * M), batch(64), epochs=1),
@@ -66,6 +67,18 @@ SCENARIOS = {
     "a buffer that grows throughout": WDS(8 * M, READ, op("shuffle", bufsize=8 * M), epochs=1),
     "many small buffers": WDS(499, READ, *[op("shuffle")] * 40, num_workers=256, replicas=1024),
     "many buffers of a few thousand": WDS(4100, READ, *[op("shuffle", bufsize=2050)] * 40, num_workers=256),
+    "12 million rows by index": grain(CLASSES, BY_INDEX, batch(64), epochs=1),
+    "a chain of ciphers": grain(4**11 + 2, *[BY_INDEX] * 50, epochs=1),
+    "a cipher's table for each pass": grain(3, BY_INDEX, repeat(19_000), epochs=1),
+    "a cipher for each row": grain(10**5, BY_INDEX, repeat(), BY_INDEX, epochs=1),
+    "a pass for each row": grain(2 * M, repeat(), BY_INDEX, batch(64), epochs=1),
+    "indices beyond 64 bits": grain(99, *[repeat(), take(999)] * 24, repeat(), steps_per_epoch=M, epochs=1),
+    "a mix of 32 sources": grain(
+        {"size": 32 * 10**5, "sources": [{"name": str(each), "size": 10**5} for each in range(32)]},
+        *[BY_INDEX, repeat(), op("mix", weights=[1e15] * 31 + [1])],
+        steps_per_epoch=M,
+        epochs=1,
+    ),
 }
 VIEW = {"tab": "seen", "picture": "positions", "colour": "file"}
 # The route, and a function that makes its body.

@@ -38,6 +38,10 @@ def torch(data, *pipeline, seed=0, replicas=1, epochs=3, **loader):
     return tf(data, *pipeline, framework="pytorch", global_seed=seed, replicas=replicas, epochs=epochs, loader=loader)
 
 
+def grain(data, *pipeline, **fields):
+    return tf(data, *pipeline, framework="grain", **fields)
+
+
 def streamed(framework, data, *pipeline, replicas=1, epochs=3, **loader):
     """A size stands for so many rows in eight shards."""
     data = {"size": data, "files": 8} if isinstance(data, int) else data

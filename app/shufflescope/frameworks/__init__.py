@@ -9,12 +9,13 @@ from ..core.options import DEFAULT_OPTIONS, RunOptions
 from ..core.restart import check_reached, spliced
 from ..core.run import Run
 from ..core.scenario import BaseScenario
-from . import huggingface, pytorch, tfdata, webdataset
+from . import grain, huggingface, pytorch, tfdata, webdataset
 from .interface import Framework
 
 # The first is the default, and the page opens on its first example.
 FRAMEWORKS: dict[str, Framework] = {
-    each.name: each for each in (tfdata.FRAMEWORK, pytorch.FRAMEWORK, huggingface.FRAMEWORK, webdataset.FRAMEWORK)
+    each.name: each
+    for each in (tfdata.FRAMEWORK, pytorch.FRAMEWORK, huggingface.FRAMEWORK, webdataset.FRAMEWORK, grain.FRAMEWORK)
 }
 DEFAULT = next(iter(FRAMEWORKS.values()))
 

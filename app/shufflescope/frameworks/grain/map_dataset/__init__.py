@@ -1,0 +1,1 @@
+"""A MapDataset: which rows lie at which index."""
