@@ -141,5 +141,5 @@ def tfdata(python):
     yield "tf.data, 10**6 rows: our order", ours * 1000, "ms", None
     yield "  times as fast as real", real / ours, "x", ">= 30"
     yield "  simulate, times as fast as real", real / whole, "x", ">= 15"
-    yield "  ten times the rows: order", best(lambda: order(ten_million), 3) / ours, "x", "<= 15"
-    yield "  ten times the rows: simulate", best(lambda: everything(ten_million), 3) / whole, "x", "<= 15"
+    yield "  ten times the rows: order", best(lambda: order(ten_million), 3) / ours, "x", "<= 12"
+    yield "  ten times the rows: simulate", best(lambda: everything(ten_million), 3) / whole, "x", "<= 12"

@@ -33,7 +33,7 @@ class Measures:
     @cached_property
     def mean_displacement(self) -> float | None:
         count = sum(len(each.rows) for each in self.moves)
-        return sum(int(np.abs(each.displacement).sum()) for each in self.moves) / count if count else None
+        return sum(each.distance for each in self.moves) / count if count else None
 
     @cached_property
     def displacement_range(self) -> tuple[int, int] | None:

@@ -1,11 +1,15 @@
 """Where rows were delivered, against where they started."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ..core.arrays import NO_INTS, Ints, ranks, run_starts, splits_of, stable_order
 from ..core.run import Epoch, Run, Stream, join
+from ..core.storage import Storage
+
+_PIECE = 2**15  # rows that fit the processor's cache
 
 
 @dataclass(frozen=True)
@@ -15,8 +19,24 @@ class Moves:
     epoch: int
     rows: Ints
     start: int  # the position of the first of them
-    displacement: Ints
+    homes: Ints  # the position that each would have, were all in order
     delivered: Epoch
+
+    @cached_property
+    def displacement(self) -> Ints:
+        return self._displacement(0, len(self.rows))
+
+    @property
+    def distance(self) -> int:
+        """The sum of the displacements' sizes. A fresh array of ten million costs more than the sum itself."""
+        pieces = (self._displacement(first, first + _PIECE) for first in range(0, len(self.rows), _PIECE))
+        return sum(int(np.abs(each).sum()) for each in pieces)
+
+    def _displacement(self, first: int, stop: int) -> Ints:
+        homes = self.homes[first:stop]
+        places = np.arange(self.start + first, self.start + first + len(homes))
+        places -= homes
+        return places
 
     @property
     def places(self) -> Ints:
@@ -34,20 +54,20 @@ def _moves(stream: Stream, run: Run) -> list[Moves]:
         epochs = [stream.epochs[index] for index in span.epochs]
         parts = [each for each in (*(epoch.keys(size) for epoch in epochs), span.waiting) if len(each)]
         keys = parts[0] if len(parts) == 1 else np.concatenate([NO_INTS, *parts])
-        displacement = np.arange(len(keys))
-        displacement -= (
-            _within(keys, run.storage.sources_of(keys % size)) if run.intent.join else _sorted_positions(keys)
-        )
+        homes = _within(keys, run.storage) if run.intent.join else _sorted_positions(keys)
         start = 0
         for index, epoch in zip(span.epochs, epochs, strict=True):
-            result.append(Moves(index, epoch.rows, start, displacement[start : start + len(epoch.rows)], epoch))
+            result.append(Moves(index, epoch.rows, start, homes[start : start + len(epoch.rows)], epoch))
             start += len(epoch.rows)
     return result
 
 
-def _within(keys: Ints, sources: Ints) -> Ints:
+def _within(keys: Ints, storage: Storage) -> Ints:
     """Where each would be if every source kept its positions, and filled them in order."""
-    return stable_order(sources)[_sorted_positions(_by_source(keys, sources))]
+    is_first_pass = keys.max(initial=0) < storage.size  # rows then sort by source as they are
+    sources = storage.narrow_sources_of(keys if is_first_pass else keys % storage.size)
+    in_order = _sorted_positions(keys if is_first_pass else _by_source(keys, sources.astype(np.int64)))
+    return sources.argsort(kind="stable")[in_order]
 
 
 def _by_source(values: Ints, sources: Ints) -> Ints:

@@ -51,9 +51,9 @@ class Sources:
         intent = self._run.intent
         return bool(intent.join and intent.batch_rows and 1 < intent.batch_rows <= intent.join.item_rows)
 
-    def draws(self, epoch: Epoch) -> Ints:
+    def draws(self, epoch: Epoch) -> NDArray[np.int8]:
         """The source of each row, or of each batch where the weights count those."""
-        return self._run.storage.sources_of(epoch.rows[epoch.splits[:-1]] if self.draws_batches else epoch.rows)
+        return self._run.storage.narrow_sources_of(epoch.rows[epoch.splits[:-1]] if self.draws_batches else epoch.rows)
 
     def in_parts(self, epoch: Epoch, parts: int) -> Ints:
         """The draws from each source in each of so many equal parts of the epoch."""
@@ -70,6 +70,9 @@ class Sources:
         """How often each epoch goes through each source. What replicas or workers deliver twice counts once."""
         run, sizes, counts = self._run, self.sizes, []
         for epoch in run.merged:
+            if epoch.is_first_pass and not run.intent.replacement:
+                counts.append(self.count(epoch.distinct))
+                continue
             keys = epoch.rows if run.intent.replacement else distinct(epoch.keys(run.storage.size))
             counts.append(np.bincount(run.storage.sources_of(keys % run.storage.size), minlength=len(sizes)))
         if run.intent.join and run.intent.join.cut_elsewhere:  # a pass then has fewer rows than the source

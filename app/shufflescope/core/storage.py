@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .arrays import Ints, splits_of
 from .data import Data
@@ -55,7 +56,14 @@ class Storage:
         return positions if self._order is None else self._order[positions]
 
     def sources_of(self, rows: Ints) -> Ints:
-        return self.source_starts[1:-1].searchsorted(rows, "right")
+        return self.narrow_sources_of(rows).astype(np.int64)
+
+    def narrow_sources_of(self, rows: Ints) -> NDArray[np.int8]:
+        """In an eighth of the memory. A comparison for each source beats a search, whose branches are a guess."""
+        sources = np.zeros(np.shape(rows), np.int8)
+        for start in self.source_starts[1:-1]:
+            sources += rows >= start
+        return sources
 
     @property
     def largest_file(self) -> int:
