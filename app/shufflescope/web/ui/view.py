@@ -12,6 +12,7 @@ from ...analysis.report import Answered, Unchecked
 from ...analysis.settings import name_of
 from ...analysis.verdict import assess
 from ...core.operator import Trait
+from ...core.remembered import remembering
 from ...core.run import Run
 from ...core.words import size_text
 from ...figures import batches, colours, displacement
@@ -72,7 +73,8 @@ class ViewAnswer(BaseModel):
 
 def view(job: JobRequest) -> ViewAnswer:
     request = job.parsed(ViewRequest)
-    diagnosis, log = request.examine(job.meter)
+    with remembering():
+        diagnosis, log = request.examine(job.meter)
     run, measures = diagnosis.run, diagnosis.measures
     parting = log.difference if log else None
     available = colours.colourings(run)
