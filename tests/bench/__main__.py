@@ -15,11 +15,13 @@ from tests.bench import (
     repository,
     room,
     streaming,
+    tfdata_sources,
     worst,
 )
 
 SECTIONS = {
     "engine": engine,
+    "tfdata-sources": tfdata_sources,
     "streaming": streaming,
     "grain": by_index,
     "browser": browser,

@@ -18,6 +18,13 @@ CLASSES = sorted_classes(12 * M, 1000)
 PIPE = {"dataset": "datapipe"}
 HF, WDS, READ = partial(streamed, "huggingface"), partial(streamed, "webdataset"), op("tarfile_to_samples")
 BY_INDEX = op("shuffle", seed=42)
+JOIN = op("sample_from_datasets", seed=1)
+
+
+def sources(count, size):
+    return {"size": count * size, "sources": [{"name": str(at), "size": size} for at in range(count)]}
+
+
 SCENARIOS = {
     "12 million rows, sorted": tf(CLASSES, shuffle(100), batch(64), epochs=1),
     "a full shuffle of them": tf(CLASSES, shuffle(12 * M), batch(64), epochs=1),
@@ -49,6 +56,14 @@ SCENARIOS = {
         {"size": 10**9, "files": M}, op("interleave", cycle_length=10**5), steps_per_epoch=99, epochs=1000
     ),
     "caches": tf(12 * M, *[op("cache"), shuffle(9)] * 25, epochs=1),
+    "32 sources, drawn by weight": tf(sources(32, 375_000), shuffle(9), JOIN, batch(64), epochs=1),
+    "sources that are hardly ever drawn": tf(sources(3, 9999), JOIN | {"weights": [1, 1e-9, 1e-9]}),
+    "32 tiny sources of files, repeated": tf(
+        sources(32, 2), op("interleave", cycle_length=1), shuffle(2), JOIN, repeat(19_000), epochs=1
+    ),
+    "a checkpoint of a full buffer": tf(
+        5 * M, shuffle(5 * M), op("map"), epochs=2, restart={"epoch": 0, "step": 9, "restore": "state"}
+    ),
     "skipping": tf(10**12, op("skip", count=10**11), take(1)),
     "5 million classes, pre-shuffled": tf(
         sorted_classes(12 * M, 5 * M, preshuffle_seed=1, files=99), batch(999), epochs=1

@@ -1,10 +1,12 @@
 """Random tf.data scenarios, thick with the edge cases: sizes near the data's, odd seeds, repeats of repeats."""
 
+from contextlib import suppress
+
 from pydantic import ValidationError
 
-from shufflescope import Scenario
+from shufflescope import Scenario, ScenarioError
 from shufflescope.core.operator import is_endless
-from tests.support.scenarios import batch, op, repeat, shuffle, take
+from tests.support.scenarios import batch, op, repeat, run, shuffle, take
 
 
 def seed(rng):
@@ -133,5 +135,66 @@ def splits(rng):
     return document | {"pipeline": ops, "loop": rng.choice(["for", "for", "for", "fit"])}
 
 
+def sources(rng):
+    """Eight weights or more take another way through TensorFlow's logarithm."""
+    sizes = [rng.randint(1, 12) for _ in range(rng.choice([2, 2, 3, 3, 4, 9]))]
+    parts = [{"name": f"s{at}", "size": size, "files": rng.randint(1, 4)} for at, size in enumerate(sizes)]
+    return data(rng) | {"size": sum(sizes), "sources": parts}
+
+
+def join(rng, count, seeded):
+    stop = rng.random() < 0.5
+    if rng.random() < 0.3:
+        return op("choose_from_datasets", stop_on_empty_dataset=stop)
+    weights = [rng.choice([0, 1, 0.25, 3, round(0.05 + rng.random(), 4)]) for _ in range(count)]
+    return op(
+        "sample_from_datasets",
+        weights=rng.choice([None, weights, weights, weights]),
+        seed=None if seeded and rng.random() < 0.4 else seed(rng),
+        stop_on_empty_dataset=stop,
+        rerandomize_each_iteration=rng.random() < 0.6,
+    )
+
+
+def mixtures(rng):
+    """Several sources, most often with a join, and with operators that act on some of them."""
+    while True:
+        document = frame(rng, core_operator) | {"data": (rows := sources(rng)), "replicas": rng.choice([1, 1, 1, 2])}
+        names, seeded = [each["name"] for each in rows["sources"]], "global_seed" in document
+        before, after = ([any_operator(rng, 8, seeded) for _ in range(rng.randint(0, 3))] for _ in range(2))
+        if rng.random() < 0.35:
+            reading = op("interleave", cycle_length=rng.randint(1, 3), block_length=rng.randint(1, 2))
+            before.insert(rng.randint(0, len(before)), reading)
+        if rng.random() < 0.85:
+            some = ({"sources": rng.sample(names, rng.randint(1, 2))} if rng.random() < 0.4 else {} for _ in before)
+            before = [*(each | own for each, own in zip(before, some, strict=True)), join(rng, len(names), seeded)]
+        document |= {"pipeline": before + after, "loop": rng.choice(["for"] * 7 + ["fit"])}
+        with suppress(ValidationError):
+            scenario = Scenario.model_validate(document)
+            ops = scenario.pipeline
+            if not any(each.op == "split" and is_endless(ops[:at], scenario.data) for at, each in enumerate(ops)):
+                return document
+
+
+def restarts(rng):
+    """Draws until our engine takes it: a job cannot die after its epoch's end, and a restored join may hang."""
+    while True:
+        document = rng.choice([full, full, core, mixtures, mixtures, splits])(rng)
+        death = {"epoch": rng.randrange(document["epochs"]), "step": rng.choice([0, 1, 2, rng.randint(0, 12)])}
+        restore = rng.choice(["epoch", "skip", "state", "state", "state"])
+        document |= {"restart": death | {"restore": restore}, "loop": rng.choice(["for", "for", "fit"])}
+        if document["data"]["size"] <= 100 and any(each["op"] == "shuffle" for each in document["pipeline"]):
+            with suppress(ValidationError, ScenarioError):
+                run(document)
+                return document
+
+
 # By the name of its fixture: a function that draws a scenario, and how many are recorded.
-SUITES = {"tf-core": (core, 300), "tf-full": (full, 500), "keras": (keras, 150), "tf-splits": (splits, 300)}
+SUITES = {
+    "tf-core": (core, 300),
+    "tf-full": (full, 500),
+    "keras": (keras, 150),
+    "tf-splits": (splits, 300),
+    "tf-mixtures": (mixtures, 80),
+    "tf-restarts": (restarts, 80),
+}

@@ -15,6 +15,7 @@ FRAMEWORK = Framework(
     loop_fields=("steps_per_epoch", "loop"),
     check=check.check,
     execute=engine.execute,
+    resume=engine.resume,
     outline=engine.outline,
     intent=intent.intent_of,
     remedies=fixes.REMEDIES,

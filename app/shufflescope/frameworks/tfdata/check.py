@@ -1,13 +1,52 @@
 """The arrangements of operators that TensorFlow refuses."""
 
 from ...core.errors import fail_validation
-from ...core.operator import Trait
+from ...core.operator import Stages, Trait, is_endless, weights_in
 from ...core.scenario import BaseScenario, enabled
+from ...core.sources import Joined, joined
 from .model import Split
+
+_LEAST_SHARE, _LEAST_WEIGHT = 1e-12, 1e-30
 
 
 def check(scenario: BaseScenario) -> None:
-    stages, depth = enabled(scenario), 0
+    stages = enabled(scenario)
+    if parts := joined(scenario.data, stages):
+        _check_join(parts)
+    for way in [[*branch, *parts.after] for branch in parts.branches] if parts else [stages]:
+        _check_way(way)
+    _check_restart(scenario)
+
+
+def _check_join(parts: Joined) -> None:
+    name, loc = parts.join.op, ("pipeline", parts.place)
+    for index, op in (each for branch in parts.branches for each in branch if each[1].has(Trait.SPLITS)):
+        fail_validation(("pipeline", index), f"A {op.op} of single sources is not modelled; move it after {name}.")
+    for index, op in parts.after:
+        if op.has(Trait.READS_FILES):
+            fail_validation(("pipeline", index), f"A join of files is not modelled; move {op.op} before {name}.")
+    if len({sum(op.has(Trait.BATCHES) - op.has(Trait.UNBATCHES) for _, op in each) for each in parts.branches}) > 1:
+        fail_validation(loc, f"{name} needs items of one shape; batch all sources alike, or batch after it.")
+    weights = weights_in(parts.join) or []
+    if any(0 < each < max(_LEAST_WEIGHT, _LEAST_SHARE * sum(weights)) for each in weights):
+        fail_validation((*loc, "weights"), "One weight is so small that it would never be drawn; raise it, or use 0.")
+
+
+def _check_restart(scenario: BaseScenario) -> None:
+    restart, steps = scenario.restart, scenario.steps_per_epoch
+    if restart is None or scenario.loop != "fit":
+        return
+    if restart.restore == "state":
+        why = "Keras's fit keeps its iterator to itself, so no checkpoint has its state."
+        fail_validation(("restart", "restore"), f'{why} Use "skip", or a loop of your own.')
+    if steps and not is_endless((op for _, op in enabled(scenario)), scenario.data):
+        why = "A restart of fit with steps_per_epoch is modelled only for data that never ends."
+        fail_validation(("steps_per_epoch",), f"{why} Add an endless repeat, or leave steps_per_epoch out.")
+
+
+def _check_way(stages: Stages) -> None:
+    """The operators that one source's rows pass."""
+    depth = 0
     reader = next(((index, op) for index, op in reversed(stages) if op.has(Trait.READS_FILES)), None)
     for index, op in stages:
         loc = ("pipeline", index)

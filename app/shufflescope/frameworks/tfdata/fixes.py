@@ -3,9 +3,10 @@
 from ...core.editor import Candidates, PipelineEditor, Remedy
 from ...core.operator import Operator, Trait, is_endless
 from .. import remedies, split_remedies
-from .model import Repeat, Shard, Take
+from ..interface import SEED
+from .model import Repeat, SampleFromDatasets, Shard, Take
 from .recipes import another_shuffle
-from .split_fixes import shared_seeds, validation_leak
+from .split_fixes import seeded, shared_seeds, validation_leak
 
 _USUAL_ORDER = [
     Trait.SPLITS,
@@ -22,6 +23,10 @@ _USUAL_ORDER = [
 def _rows_start(pipeline: PipelineEditor) -> int:
     """The place after which the items are rows, not files."""
     return pipeline.last(Trait.READS_FILES)
+
+
+def _is_endless(pipeline: PipelineEditor) -> bool:
+    return is_endless((op for op in pipeline.ops if op.enabled), pipeline.scenario.data)
 
 
 def _add_shuffle(pipeline: PipelineEditor, at: int | None = None) -> Candidates:
@@ -133,7 +138,8 @@ def overlap(pipeline: PipelineEditor) -> Candidates:
         return
     if shards:
         yield "Shard by replica", pipeline.set(shards[:1], num_shards=None, index=None)
-    whole_files = scenario.data.files % scenario.replicas == 0 and not pipeline.places(Trait.SPLITS)
+    files = [each.files for each in scenario.data.parts] if pipeline.places(Trait.JOINS) else [scenario.data.file_count]
+    whole_files = all(each % scenario.replicas == 0 for each in files) and not pipeline.places(Trait.SPLITS)
     at = 0 if whole_files else pipeline.last(Trait.READS_FILES | Trait.SPLITS) + 1
     yield "Shard by replica", shared_seeds(pipeline, at).inserted(Shard(), at)
 
@@ -142,7 +148,7 @@ def uneven_steps(pipeline: PipelineEditor) -> Candidates:
     start = _rows_start(pipeline)
     if of_files := pipeline.places(Trait.SHARDS, before=max(start, 0)):
         yield "Shard rows, not files", pipeline.moved(of_files, start + 1)
-    if is_endless(op for op in pipeline.ops if op.enabled):
+    if _is_endless(pipeline):
         yield (
             f"Set steps_per_epoch to {pipeline.steps[0]:,}",
             pipeline.configured("scenario", steps_per_epoch=pipeline.steps[0] or 1),
@@ -180,12 +186,54 @@ def buffer_memory(pipeline: PipelineEditor) -> Candidates:
         yield "Do without the cache", pipeline.removed(caches)
 
 
+def _repeat_each_source(pipeline: PipelineEditor) -> Candidates:
+    """An epoch stays as long as it was. A shuffle after the join would now mix passes, so it may move before it."""
+    if pipeline.scenario.loop == "fit" and not pipeline.scenario.steps_per_epoch:
+        pipeline = pipeline.configured("scenario", steps_per_epoch=max(1, min(pipeline.steps)))
+    pipeline = pipeline.removed(at for at in pipeline.places(Trait.REPEATS) if pipeline.ops[at].repeats_forever)
+    join = pipeline.first(Trait.JOINS)
+    yield "Repeat each source", pipeline.inserted(Repeat(), join)
+    if late := pipeline.places(Trait.SHUFFLES, after=join, before=pipeline.first(Trait.BATCHES, after=join)):
+        yield "Shuffle and repeat each source", pipeline.moved(late, join).inserted(Repeat(), join + len(late))
+
+
+def mixture_drift(pipeline: PipelineEditor) -> Candidates:
+    if pipeline.places(Trait.JOINS):
+        yield from _repeat_each_source(pipeline)
+        return
+    yield from (each for each in class_mix(pipeline) if each[1].scenario.data == pipeline.scenario.data)
+    sizes = [float(each.size) for each in pipeline.scenario.data.parts]
+    join = SampleFromDatasets(weights=sizes, seed=SEED, rerandomize_each_iteration=True)
+    yield "Sample the sources by their sizes", pipeline.inserted(join, _rows_start(pipeline) + 1)
+
+
+def rows_missed(pipeline: PipelineEditor) -> Candidates:
+    if stopping := [at for at in pipeline.places(Trait.JOINS) if pipeline.argument(at, "stop_on_empty_dataset")]:
+        yield "Let the join go on", pipeline.set(stopping, stop_on_empty_dataset=False)
+        yield from _repeat_each_source(pipeline)
+    yield from overlap(pipeline)
+
+
+def bad_restart(pipeline: PipelineEditor) -> Candidates:
+    """Skipping finds the place only in one iterator that runs through all epochs, and only with seeds."""
+    if pipeline.scenario.loop == "for":
+        yield "Save and load the iterator's state", pipeline.configured("restart", restore="state")
+    skipping = seeded(pipeline).configured("restart", restore="skip")
+    yield "Skip what was trained on", skipping
+    if not _is_endless(pipeline):
+        steps = pipeline.scenario.steps_per_epoch or max(1, *pipeline.steps)
+        endless = skipping.inserted(Repeat(), len(pipeline.ops)).configured("scenario", steps_per_epoch=steps)
+        yield "Repeat in one iterator, and skip what was trained on", endless
+
+
 REMEDIES: dict[str, Remedy] = {
     "short-batch": short_batch,
     "empty-epoch": keep_remainder,
     "duplicate-in-batch": passes_mix,
     "passes-mix": passes_mix,
-    "rows-missed": overlap,
+    "rows-missed": rows_missed,
+    "mixture-drift": mixture_drift,
+    "bad-restart": bad_restart,
     "replicas-overlap": overlap,
     "same-order": same_order,
     "same-batches": same_batches,

@@ -8,8 +8,8 @@ from pydantic import Field, field_validator, model_validator
 
 from ...core import write
 from ...core.errors import fail_validation
-from ...core.fields import LARGEST, WHOLE, Control, Count, Flag, Natural, Seed, by_tag
-from ...core.operator import Flow, Operator, SeededOperator, SplitOperator, Stages, Trait
+from ...core.fields import LARGEST, WHOLE, Control, Count, Flag, Natural, Seed, Weights, by_tag
+from ...core.operator import Flow, JoinOperator, Operator, SeededOperator, SplitOperator, Stages, Trait
 from ...core.scenario import BaseScenario, enabled
 from ...core.split import FreeSplit, Window
 
@@ -17,6 +17,7 @@ NAME = "tf.data"
 LARGEST_BUFFER = 2**30  # TensorFlow refuses more
 SEED_MODULUS = 2**31 - 1  # TensorFlow reduces every seed by this
 BufferSize = Annotated[int, Field(strict=True, ge=1, le=LARGEST_BUFFER), WHOLE]
+_STOP = Control("Stop on an empty source", "End when one source runs out. Otherwise the others go on without it.")
 
 
 class DatasetOperator(Operator):
@@ -244,11 +245,11 @@ class Interleave(DatasetOperator):
     block_length: Annotated[Count, Control("Block length", "Rows from a file in one turn.", more=True)] = 1
 
     def flow_after(self, flow: Flow) -> Flow:
-        rows = flow.rows * flow.data.size / flow.data.files
+        rows = flow.rows * flow.data.size / flow.data.file_count
         return replace(flow, of_files=False, row_bytes=flow.data.row_bytes or 0).with_rows(rows)
 
     def write_call(self) -> str:
-        return write.call("interleave", "read_file", **self.model_dump(exclude_defaults=True))
+        return write.call("interleave", "read_file", **self.model_dump(exclude_defaults=True, exclude={"sources"}))
 
 
 class Split(FreeSplit, SplitOperator, DatasetOperator):
@@ -270,6 +271,48 @@ class Split(FreeSplit, SplitOperator, DatasetOperator):
             why = "Training runs to the end, so validation cannot come after it; set train, or validation_start."
             fail_validation(("train",), why)
         return self
+
+
+class SampleFromDatasets(DatasetOperator, JoinOperator):
+    """Joins the sources: each item comes from one that is drawn at random, by weight."""
+
+    op: Literal["sample_from_datasets"] = "sample_from_datasets"
+    weights: Annotated[
+        Weights | None,
+        Control("Weights", "How often each source is drawn, against the others.", empty="equal", per_source=True),
+    ] = None
+    seed: Annotated[
+        Seed | None,
+        Control(
+            "Seed", "With no seed here and no global seed, every run differs.", initial=42, empty="none", unit="seed"
+        ),
+    ] = None
+    stop_on_empty_dataset: Annotated[Flag, _STOP] = False
+    rerandomize_each_iteration: Annotated[
+        Flag, Control("Draw anew each iteration", "Otherwise the sources come in one order every time.", more=True)
+    ] = False
+
+    @property
+    def ends_with_first(self) -> bool:
+        return self.stop_on_empty_dataset
+
+    def write_call(self) -> str:
+        return write.call(self.op, "sources", **self.model_dump(exclude_defaults=True, exclude={"op"}))
+
+
+class ChooseFromDatasets(DatasetOperator, JoinOperator):
+    """Joins the sources: it takes one item from each, in turns."""
+
+    op: Literal["choose_from_datasets"] = "choose_from_datasets"
+    stop_on_empty_dataset: Annotated[Flag, _STOP] = True
+
+    @property
+    def ends_with_first(self) -> bool:
+        return self.stop_on_empty_dataset
+
+    def write_call(self) -> str:
+        turns = "tf.data.Dataset.range(len(sources)).repeat()"
+        return write.call(self.op, "sources", turns, **self.model_dump(exclude_defaults=True, exclude={"op"}))
 
 
 OPERATORS = by_tag("op", *DatasetOperator.__subclasses__())

@@ -3,13 +3,26 @@
 from ...core.editor import Candidates, PipelineEditor
 from ...core.operator import Trait
 from .. import remedies, split_remedies
-from .model import Batch, Split
+from ..interface import SEED
+from .model import Batch, SampleFromDatasets, Split
 from .recipes import another_shuffle
 
 
 def shared_seeds(pipeline: PipelineEditor, before: int) -> PipelineEditor:
     shuffles = pipeline.places(Trait.SHUFFLES, before=before)
-    return remedies.shared_seeds(pipeline, shuffles, pipeline.scenario.global_seed is not None)
+    return seeded(pipeline, before).set(shuffles, seed_per_replica=False)
+
+
+def _random_joins(pipeline: PipelineEditor, before: int | None) -> list[int]:
+    joins = pipeline.places(Trait.JOINS, before=before)
+    return [place for place in joins if isinstance(pipeline.ops[place], SampleFromDatasets)]
+
+
+def seeded(pipeline: PipelineEditor, before: int | None = None) -> PipelineEditor:
+    """Then every process draws alike."""
+    random = [*pipeline.places(Trait.SHUFFLES, before=before), *_random_joins(pipeline, before)]
+    unseeded = [place for place in random if pipeline.argument(place, "seed") is None]
+    return pipeline.set(unseeded, seed=SEED) if pipeline.scenario.global_seed is None else pipeline
 
 
 def validation_leak(pipeline: PipelineEditor) -> Candidates:
@@ -30,9 +43,11 @@ def _order(pipeline: PipelineEditor) -> Candidates:
         if repeats := pipeline.places(Trait.REPEATS, before=split):
             pipeline, split = pipeline.moved(repeats, split + 1), split - len(repeats)
             yield "Split before repeating", pipeline
-    if not (early := pipeline.places(Trait.SHUFFLES, before=split)):
+    early, joins = pipeline.places(Trait.SHUFFLES, before=split), _random_joins(pipeline, split)
+    if not (early or joins):
         return
     frozen = shared_seeds(pipeline, split).set(early, reshuffle_each_iteration=False)
+    frozen = frozen.set(joins, rerandomize_each_iteration=False)
     rows = max(split, pipeline.last(Trait.READS_FILES))
     if pipeline.places(Trait.SHUFFLES, after=rows):
         yield "Freeze the split", frozen

@@ -1,9 +1,9 @@
 """How this pipeline brings a finding about, in tf.data's words. Each is told only if the run shows that finding."""
 
-from ...core.operator import Stages, Trait, any_has, before_first
+from ...core.operator import JoinOperator, Stages, Trait, any_has, before_first
 from ...core.scenario import BaseScenario
 from ..data_split.why import why_it_leaks
-from .model import Shuffle
+from .model import SampleFromDatasets, Shuffle
 
 
 def explanations(scenario: BaseScenario, stages: Stages) -> dict[str, str]:
@@ -12,8 +12,28 @@ def explanations(scenario: BaseScenario, stages: Stages) -> dict[str, str]:
         "same-batches": _same_batches(stages),
         "validation-leak": _leak(scenario, stages),
         "replicas-overlap": _overlap(scenario, stages),
+        "mixture-drift": _drift(stages),
+        "bad-restart": _restart(scenario) if _shuffles(stages) else "",
     }
     return {code: why for code, why in told.items() if why} | why_it_leaks(scenario)
+
+
+def _drift(stages: Stages) -> str:
+    joins = [op for _, op in stages if isinstance(op, JoinOperator)]
+    if not joins:
+        return "concatenate reads one source to its end before the next, and a buffer mixes only what it holds."
+    return "" if joins[0].ends_with_first else f"When a source runs out, {joins[0].op} goes on with the others."
+
+
+def _restart(scenario: BaseScenario) -> str:
+    if scenario.restart is None:
+        return ""
+    if scenario.restart.restore == "state":
+        return (
+            "A checkpoint has a shuffle's seeds only while its iterator is alive. One that had been read to its end"
+            " is not saved, and goes back to its early orders."
+        )
+    return "shuffle counts its own openings, not the epochs, so in a new process it starts with its first order again."
 
 
 def _same_batches(stages: Stages) -> str:
@@ -48,6 +68,8 @@ def _leak(scenario: BaseScenario, stages: Stages) -> str:
     if any(op.reshuffle_each_iteration for op in _shuffles(before)):
         why = "take and skip each run the pipeline above them afresh, and its shuffle gives them different orders."
         return why + " A cache counts only once it was read to its end." * any_has(before, Trait.CACHES)
+    if any(isinstance(op, SampleFromDatasets) and op.rerandomize_each_iteration for _, op in before):
+        return "take and skip each run the pipeline above them afresh, and its join draws anew for each."
     if scenario.replicas > 1 and _differ_by_replica(scenario, _shuffles(before)):
         return "Each replica shuffles with another seed before take and skip, and so makes another split."
     return "repeat comes before take and skip, so both get the same rows." if any_has(before, Trait.REPEATS) else ""

@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 
-from ...core.operator import Operator
+from ...core.data import Data
+from ...core.operator import Operator, Stages, Trait, any_has
 from ...core.scenario import BaseScenario, enabled
+from ...core.sources import Joined, joined
 from ...core.write import call, chain, cuts, id_range, indent, preshuffled_ids, program
 from ..data_split.engine import draws_globally
 from ..data_split.write_code import split_code
+from . import write_restart
 from .model import DatasetOperator, Interleave, Map, Split
 
-_IMPORTS = ["import keras", "import numpy as np", "import tensorflow as tf", "import torch"]
+_IMPORTS = ["import time", "import keras", "import numpy as np", "import tensorflow as tf", "import torch"]
 _DECODE = [
     "def decode(row):",
     "    return row + 0  # stands for the real work; TensorFlow would remove a bare `return row`",
@@ -59,7 +62,8 @@ def _splitting(scenario: BaseScenario) -> list[str]:
 
 
 def _pipeline(scenario: BaseScenario, wrap: bool = True) -> list[str]:
-    ops = [op for _, op in enabled(scenario) if isinstance(op, DatasetOperator)]
+    parts = joined(scenario.data, stages := enabled(scenario))
+    ops = [op for _, op in (parts.after if parts else stages) if isinstance(op, DatasetOperator)]
     lines: list[str] = []
     calls: list[str] = []
     for place, op in enumerate(ops):
@@ -81,33 +85,80 @@ def _fit(scenario: BaseScenario, epochs: object, steps: object, **more: object) 
 
 def snippet(scenario: BaseScenario) -> list[str]:
     lines = _pipeline(scenario, wrap=False) or ["ds"]
-    if scenario.data.split:
+    if parts := joined(scenario.data, enabled(scenario)):
+        joining = _short_join(parts)
+    else:
+        joining = ["ds = functools.reduce(tf.data.Dataset.concatenate, sources)"] * bool(scenario.data.sources)
+    if scenario.data.split or joining:
         lines = _pipeline(scenario, wrap=False)
     elif len(lines) == 1:
         lines = [lines[0].removeprefix("ds = ")]
     if scenario.loop == "fit":
         lines = [*_pipeline(scenario, wrap=False), _fit(scenario, scenario.epochs, scenario.steps_per_epoch)]
-    return [*_seeding(scenario), *_splitting(scenario), *lines]
+    return [*_seeding(scenario), *(_splitting(scenario) or joining), *lines, *write_restart.snippet(scenario)]
 
 
-def _source(scenario: BaseScenario) -> list[str]:
-    data = scenario.data
-    stored = call("np.arange", *id_range(data)) if data.preshuffle_seed is None else preshuffled_ids(data)
-    if data.split:
-        return [f"rows = {stored}", *_splitting(scenario)]
-    if not _has(scenario, Interleave):
-        if data.preshuffle_seed is None:
-            return [f"ds = {call('tf.data.Dataset.range', *id_range(data))}"]
-        return [f"ds = tf.data.Dataset.from_tensor_slices({preshuffled_ids(data)})"]
+def _calls(stages: Stages) -> list[str]:
+    return [op.write_call() for _, op in stages if isinstance(op, DatasetOperator)]
+
+
+def _join(parts: Joined) -> str:
+    return f"ds = tf.data.Dataset.{_calls([(parts.place, parts.join)])[0]}"
+
+
+def _short_join(parts: Joined) -> list[str]:
+    """Sources go by their numbers, since their names are the user's text."""
+    calls = [_calls(each) for each in parts.branches]
+    if all(each == calls[0] for each in calls):
+        lines = [f"sources = [each.{'.'.join(calls[0])} for each in sources]"] * bool(calls[0])
+    else:
+        lines = [line for at, own in enumerate(calls) for line in chain(f"sources[{at}]", f"sources[{at}]", own, False)]
+    return [*lines, _join(parts)]
+
+
+def _ids(data: Data) -> str:
+    return call("np.arange", *id_range(data)) if data.preshuffle_seed is None else preshuffled_ids(data)
+
+
+def _rows(data: Data) -> str:
+    if data.preshuffle_seed is None:
+        return call("tf.data.Dataset.range", *id_range(data))
+    return f"tf.data.Dataset.from_tensor_slices({preshuffled_ids(data)})"
+
+
+def _files(sources: list[Data]) -> list[str]:
+    cuts = [f"np.array_split({_ids(each)}, {each.files})" for each in sources]
     return [
-        f"files = np.array_split({stored}, {data.files})",
+        f"files = {cuts[0]}",
+        *(f"files += {each}" for each in cuts[1:]),
         "files = tf.RaggedTensor.from_row_lengths(np.concatenate(files), [len(file) for file in files])",
         "",
         "def read_file(number):",
         "    return tf.data.Dataset.from_tensor_slices(files[number])",
         "",
-        f"ds = tf.data.Dataset.range({data.files})",
     ]
+
+
+def _source(scenario: BaseScenario) -> list[str]:
+    data = scenario.data
+    sources = [data.of_source(index) for index in range(len(data.sources))] if data.sources else [data]
+    files = _files(sources) if _has(scenario, Interleave) else []
+    if data.split:
+        stored = f"np.concatenate([{', '.join(map(_ids, sources))}])" if data.sources else _ids(data)
+        return [f"rows = {stored}", *_splitting(scenario)]
+    if parts := joined(data, enabled(scenario)):
+        return [*files, *_branches(sources, parts), _join(parts)]
+    if files:
+        return [*files, f"ds = tf.data.Dataset.range({data.file_count})"]
+    return [f"ds = {_rows(sources[0])}", *(f"ds = ds.concatenate({_rows(each)})" for each in sources[1:])]
+
+
+def _branches(sources: list[Data], parts: Joined) -> list[str]:
+    lines, first = [], 0
+    for data, stages in zip(sources, parts.branches, strict=True):
+        files = call("tf.data.Dataset.range", first, first := first + data.files)
+        lines.append(".".join([files if any_has(stages, Trait.READS_FILES) else _rows(data), *_calls(stages)]) + ",")
+    return ["sources = [", *indent(lines), "]"]
 
 
 def _for_loop(scenario: BaseScenario, steps: object) -> list[str]:
@@ -136,15 +187,11 @@ def _fit_loop(scenario: BaseScenario, steps: object) -> list[str]:
 def script(scenario: BaseScenario, steps: Sequence[int | None], exact: bool) -> list[str]:
     own_steps = steps[0] if len(set(steps)) == 1 else f"{list(steps)}[rank]"
     streams = '{"train": [], "validation": []}' if _validates(scenario) else '{"train": []}'
-    loop = (_fit_loop if scenario.loop == "fit" else _for_loop)(scenario, own_steps)
-    body = [
-        *_seeding(scenario),
-        *_source(scenario),
-        *_pipeline(scenario),
-        "",
-        f"epochs = {streams}",
-        *loop,
-        "return epochs",
-    ]
+    building = [*_seeding(scenario), *_source(scenario), *_pipeline(scenario)]
     before = [_DECODE] * _has(scenario, Map) + [_RECORDER] * (scenario.loop == "fit")
+    if scenario.restart:
+        blocks, loop = write_restart.script(scenario, building, own_steps, _validates(scenario))
+        return program(scenario, [f"epochs = {streams}", *loop, "return epochs"], exact, _IMPORTS, before + blocks)
+    loop = (_fit_loop if scenario.loop == "fit" else _for_loop)(scenario, own_steps)
+    body = [*building, "", f"epochs = {streams}", *loop, "return epochs"]
     return program(scenario, body, exact, _IMPORTS, before)

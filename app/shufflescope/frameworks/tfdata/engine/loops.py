@@ -1,7 +1,6 @@
 """How a training loop opens iterators and cuts what they yield into epochs."""
 
 from contextlib import suppress
-from typing import Literal
 
 import numpy as np
 
@@ -9,7 +8,7 @@ from ....core.arrays import NO_INTS
 from ....core.meter import DRAW
 from ....core.pull import ALL, Iterator
 from ....core.run import Epoch, IteratorSpan, Stream, from_keys
-from .dataset import Dataset
+from .dataset import Dataset, highest_passes
 from .operators.batch import RaggedBatch
 
 
@@ -23,8 +22,9 @@ class ForLoop:
         self._epochs: list[Epoch] = []
         self._iterators: list[IteratorSpan] = []
 
-    def run_epoch(self) -> None:
-        self.read(self.steps or ALL)
+    def run_epoch(self, done: int = 0) -> None:
+        """`done` steps of this epoch were made before a restart."""
+        self.read(self.steps - done if self.steps else ALL)
         if self.steps is None:
             self.close()
 
@@ -48,14 +48,24 @@ class ForLoop:
             passes, rows = np.divmod(np.concatenate([NO_INTS, *self.iterator.waiting()]), self.dataset.process.stride)
             self.dataset.process.meter.keep(len(rows), DRAW)
             size = self.dataset.process.storage.size
-            last = max(int(self._epochs[index].passes.max(initial=0)) for index in epochs)
+            last = self._last_pass([self._epochs[index] for index in epochs])
             finished = last + 1 if self.iterator.ended else int(passes.min(initial=last))
             self._iterators.append(IteratorSpan(epochs, (passes * size + rows)[rows < size], finished))
         self.iterator = None
 
-    def stream(self, name: Literal["train", "validation"], replica: int) -> Stream:
+    def _last_pass(self, epochs: list[Epoch]) -> int:
+        """Behind a join, that of the source which has made the fewest."""
+        later = [each for each in epochs if not each.is_first_pass]
+        if not (later and self.dataset.drawn):
+            return max((int(each.passes.max()) for each in later), default=0)
+        highest = np.max([highest_passes(self.dataset.process, each.passes, each.rows) for each in later], axis=0)
+        return int(highest[list(self.dataset.drawn)].min())
+
+    def stream(self) -> Stream:
         self.close()
-        return Stream(name, replica, self._epochs, self._iterators)
+        return Stream(
+            "validation" if self.validating else "train", self.dataset.process.rank, self._epochs, self._iterators
+        )
 
 
 class FitLoop(ForLoop):
@@ -66,12 +76,12 @@ class FitLoop(ForLoop):
         self._length = dataset.cardinality if dataset.cardinality >= 0 else None
         self._requests = 0  # made of this iterator
 
-    def run_epoch(self) -> None:
+    def run_epoch(self, done: int = 0) -> None:
         if self.steps is None:
             self.close()  # if it was opened early, it goes unread, and its seeds with it
         if self.iterator is None:
             self._requests = 0
-        wanted = min(self.steps or ALL, self._length - self._requests if self._length else ALL)
+        wanted = min(self.steps - done if self.steps else ALL, self._length - self._requests if self._length else ALL)
         got = self.read(wanted).steps
         self._requests += got
         if got < wanted:

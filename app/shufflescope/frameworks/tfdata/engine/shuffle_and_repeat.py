@@ -8,7 +8,7 @@ import numpy as np
 from ....core.arrays import NO_INTS, Ints
 from ....core.items import Items, concat
 from ..model import Repeat, Shuffle
-from .dataset import Dataset
+from .dataset import Dataset, Saved
 from .operators.repeat import Repeating, cardinality
 from .operators.shuffle import ShuffleBuffer, seed_generator
 from .seeds import SeedGenerator
@@ -17,7 +17,7 @@ _MAX_QUEUES = 3  # with more, the buffer stops filling as soon as it holds anyth
 
 
 def shuffle_and_repeat(dataset: Dataset, shuffle: Shuffle, repeat: Repeat, index: int) -> Dataset:
-    seeds = seed_generator(dataset.process, shuffle, index)
+    seeds = seed_generator(dataset, shuffle, index)
     return replace(
         dataset,
         open=lambda: _ShuffleAndRepeat(dataset, shuffle.buffer_size, repeat.count, seeds),
@@ -91,3 +91,6 @@ class _ShuffleAndRepeat(Repeating):
 
     def waiting(self) -> list[Ints]:
         return [*(queue.items.values for queue in self._queues), *super().waiting()]
+
+    def saved(self) -> Saved:
+        return Saved.of(self.upstream, self._seeds.cell, self._input)

@@ -9,7 +9,7 @@ from .....core.items import Items
 from .....core.meter import COPY
 from .....core.pull import BatchIterator
 from ...model import Batch
-from ..dataset import Dataset
+from ..dataset import Dataset, Saved, Saves
 
 
 class RaggedBatch(ScenarioError):
@@ -28,7 +28,7 @@ def apply(dataset: Dataset, op: Batch, index: int, fused_with_map: bool = False)
     )
 
 
-class _DenseBatches(BatchIterator):
+class _DenseBatches(BatchIterator, Saves):
     def __init__(self, dataset: Dataset, op: Batch, index: int, fused_with_map: bool) -> None:
         super().__init__(dataset.process.meter, dataset.open(), op.batch_size, op.drop_remainder)
         self._index, self._fused_with_map = index, fused_with_map
@@ -38,6 +38,9 @@ class _DenseBatches(BatchIterator):
         # Fused with a map, it copies members as they come, so even a remainder that it then drops must fit.
         self._check_shapes(members if self._fused_with_map else batches.unbatch())
         return batches
+
+    def saved(self) -> Saved:
+        return Saved([self.upstream]) if self._fused_with_map and self.upstream else Saved.of(self.upstream)
 
     def _check_shapes(self, members: Items) -> None:
         """A batch is one dense tensor, so its members must have one shape."""

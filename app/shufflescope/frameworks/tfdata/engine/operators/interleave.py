@@ -13,7 +13,7 @@ from .....core.arrays import NO_INTS, Ints, ranges, stable_order
 from .....core.items import Items
 from .....core.meter import COPY, DRAW, SOLVE
 from ...model import Interleave
-from ..dataset import UNKNOWN, Dataset, DatasetIterator, unread
+from ..dataset import UNKNOWN, Dataset, DatasetIterator, Saved, unread
 
 _PER_FILE = 15 * DRAW
 
@@ -93,3 +93,6 @@ class _Interleave(DatasetIterator):
     def waiting(self) -> list[Ints]:
         files = np.concatenate([self._keys, *super().waiting()])
         return [unread(files, self.process.stride)]
+
+    def saved(self) -> Saved:
+        return Saved([self.upstream] if self.upstream else [])

@@ -9,19 +9,20 @@ from .....core.arrays import Ints
 from .....core.items import EMPTY, Items, concat
 from .....core.meter import CACHED, COPY, DRAW, FAR_DRAW, SOLVE
 from ...model import Shuffle
-from ..dataset import Dataset, DatasetIterator, Process
+from ..dataset import Dataset, DatasetIterator, Process, Saved
 from ..philox import Words
 from ..seeds import SeedGenerator
 
 
 def apply(dataset: Dataset, op: Shuffle, index: int) -> Dataset:
-    seeds = seed_generator(dataset.process, op, index)
-    return replace(dataset, open=lambda: _Shuffle(dataset, op.buffer_size, seeds.next_words()))
+    seeds = seed_generator(dataset, op, index)
+    return replace(dataset, open=lambda: _Shuffle(dataset, op.buffer_size, seeds))
 
 
-def seed_generator(process: Process, op: Shuffle, index: int) -> SeedGenerator:
+def seed_generator(dataset: Dataset, op: Shuffle, index: int) -> SeedGenerator:
+    process = dataset.process
     seed = op.seed + process.rank if op.seed is not None and op.seed_per_replica else op.seed
-    return process.seed.generator(index, seed, op.reshuffle_each_iteration)
+    return process.seed.generator((index, dataset.source), seed, op.reshuffle_each_iteration)
 
 
 class ShuffleBuffer:
@@ -54,9 +55,10 @@ class ShuffleBuffer:
 
 
 class _Shuffle(DatasetIterator):
-    def __init__(self, dataset: Dataset, buffer_size: int, words: Words) -> None:
+    def __init__(self, dataset: Dataset, buffer_size: int, seeds: SeedGenerator) -> None:
         super().__init__(dataset.process, None)
-        self._input, self._buffer_size, self._words = dataset, buffer_size, words
+        self._input, self._buffer_size, self._words = dataset, buffer_size, seeds.next_words()
+        self._cell = seeds.cell
         self._queue = ShuffleBuffer(dataset.process, buffer_size)
         self.needs = lambda draws: draws + buffer_size
 
@@ -68,3 +70,6 @@ class _Shuffle(DatasetIterator):
 
     def waiting(self) -> list[Ints]:
         return [self._queue.items.values, *super().waiting()]
+
+    def saved(self) -> Saved:
+        return Saved.of(self.upstream, self._cell, self._input)
