@@ -54,7 +54,8 @@ def flat(step):
 def unbroken(scenario):
     """What Flow shows of a scenario with a restart."""
     streams = measured(scenario).run.unbroken.streams if scenario.get("restart") else []
-    return {(each.name, each.replica): [epoch.items.tolist() for epoch in each.epochs] for each in streams}
+    start = scenario["data"].get("start", 0)
+    return {(each.name, each.replica): [one.items.shifted(start).tolist() for one in each.epochs] for each in streams}
 
 
 def check_deliveries(film, expected):
