@@ -2,7 +2,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.page import LAPTOP, PROJECTOR, each_of, enter, lines_of, operators, press, settle
-from tests.support.scenarios import OPENING, OPENING_EPOCHS, batch, shuffle, sorted_classes, tf
+from tests.support.scenarios import OPENING, OPENING_EPOCHS, batch, op, shuffle, sorted_classes, tf
+
+TWO_SOURCES = {"size": 13, "sources": [{"name": "a", "size": 8}, {"name": "b", "size": 5}]}
 
 
 def side_by_side(page):
@@ -45,6 +47,7 @@ def test_all_six_orders_are_in_view_with_their_ids_and_the_current_one_is_marked
     [
         (tf(13, shuffle(5), batch(4)), [], "none of them"),
         (OPENING | {"replicas": 2}, ["shuffle, batch, repeat"], "without your pipeline's other"),
+        (tf(TWO_SOURCES, shuffle(5, sources=["a"]), op("choose_from_datasets"), batch(4)), [], "none of them"),
     ],
 )
 def test_the_six_orders_say_how_they_differ_from_the_pipeline(client, scenario, marked, words):

@@ -66,7 +66,7 @@ def six_orders(scenario: Scenario) -> list[Scenario]:
     framework = next(each for each in (framework_of(scenario), *FRAMEWORKS.values()) if each.basic_operators)
     assert framework.basic_operators
     chosen = {type(op): op for op in framework.basic_operators(summarise(scenario))}
-    chosen |= {type(op): op for _, op in enabled(scenario) if type(op) in chosen}
+    chosen |= {type(op): changed(op, sources=None) for _, op in enabled(scenario) if type(op) in chosen}
     plain = Scenario(
         framework=framework.name, data=scenario.data, epochs=scenario.epochs, global_seed=scenario.global_seed
     )
