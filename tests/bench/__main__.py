@@ -16,6 +16,7 @@ from tests.bench import (
     room,
     streaming,
     tfdata_sources,
+    weighted,
     worst,
 )
 
@@ -24,6 +25,7 @@ SECTIONS = {
     "tfdata-sources": tfdata_sources,
     "streaming": streaming,
     "grain": by_index,
+    "weighted": weighted,
     "browser": browser,
     "flow": flow,
     "experiments": experiments,

@@ -72,6 +72,14 @@ SCENARIOS = {
     "a full DataPipe buffer": torch(4 * M, op("shuffle", buffer_size=4 * M), **PIPE, epochs=1, batch_size=9),
     "unsharded workers": torch(sorted_classes(M, 9), dataset="iterable", num_workers=4, replicas=3, epochs=1),
     "the balanced sampler": torch(CLASSES, sampler={"kind": "balanced"}, batch_size=64, epochs=1),
+    "weighted sources, split at random": torch(
+        {"size": 8 * M, "sources": [{"name": name, "size": 4 * M} for name in "ab"]}
+        | {"split": {"train": 7 * M, "permutation": "numpy", "seed": 1}},
+        sampler={"kind": "weighted", "weights": [1, 9]},
+        epochs=1,
+    ),
+    "a saved order, late in the job": torch(9999, shuffle=True, num_workers=2, epochs=1000)
+    | {"restart": {"epoch": 999, "step": 1, "restore": "state"}},
     "tiny permutations": torch(1, sampler={"kind": "random", "num_samples": 12 * M}, epochs=1),
     "a stream of 12 million rows": HF(CLASSES | {"files": 1000}, op("map"), shuffle(12 * M), epochs=1),
     "a stream with a buffer of two": HF(2 * M, shuffle(2), epochs=1),

@@ -44,4 +44,14 @@ def job(rng):
     return document | ({"restart": restart(rng, most)} if "sources" not in data or rng.random() < 0.5 else {})
 
 
-SUITES = {"webdataset": (pipeline, 300), "webdataset-jobs": (job, 80)}
+def uneven_workers(rng):
+    """The new process deals uneven shards otherwise than the old one, so StatefulDataLoader may fail to skip ahead."""
+    data = {"size": rng.randint(12, 20)}
+    cut_into_sources(rng, data, most_files=2)
+    stages = [op("detshuffle", seed=rng.randrange(99)), op("split_by_worker"), op("tarfile_to_samples")]
+    loader = {"batch_size": 3, "drop_last": rng.random() < 0.5, "num_workers": 2, "persistent_workers": True}
+    dies = {"epoch": 1, "step": data["size"] // 3 - rng.randrange(2), "restore": "state"}
+    return {"framework": "webdataset", "epochs": 2, "data": data, "pipeline": stages, "loader": loader, "restart": dies}
+
+
+SUITES = {"webdataset": (pipeline, 300), "webdataset-jobs": (job, 80), "webdataset-uneven": (uneven_workers, 16)}

@@ -23,8 +23,8 @@ from .model import (
 _IMPORTS = [
     "import numpy as np",
     "import torch",
-    "from torch.utils.data import ConcatDataset, DataLoader, DistributedSampler, IterableDataset, RandomSampler, Subset, "
-    "SubsetRandomSampler, WeightedRandomSampler, get_worker_info",
+    "from torch.utils.data import ConcatDataset, DataLoader, DistributedSampler, IterableDataset, RandomSampler, "
+    "Subset, SubsetRandomSampler, WeightedRandomSampler, get_worker_info",
     "from torch.utils.data.datapipes.iter import IterableWrapper",
 ]
 _STATEFUL_IMPORTS = [
