@@ -20,6 +20,7 @@ def plain_measures(measures: Measures) -> list[PlainMeasure]:
     if measures.class_mix is not None:
         found, expected = measures.classes_per_batch(measures.chance)
         meaning = f"How varied a batch is. The ratio, {measures.class_mix:.2f}, is the class mix; under 0.8 is poor."
+        meaning += " Here a full shuffle draws by the sources' weights." * bool(measures.run.intent.mixture)
         lines.append(("Classes in a batch", amount(found), amount(expected), meaning))
     if measures.class_drift is not None:
         meaning = "The share of rows that must move, so that no class comes early or late. Over 0.15 is too much."

@@ -25,7 +25,7 @@ _MARKERS = {
 _PARTS = (10, 40)  # of an epoch, at least and at most
 _DRAWS = 100  # in a part, for its shares to be steady
 _MOST_POINTS = 1_000  # parts of all bands of all epochs
-_MOST_MARKS = 40  # of one source in one epoch
+_MOST_MARKS = 400  # of all sources in all epochs
 
 
 def source_shares(measures: Measures, columns: Columns) -> Plot:
@@ -38,14 +38,14 @@ def source_shares(measures: Measures, columns: Columns) -> Plot:
     fills = by_source(run.storage).fills(list(range(len(sources.names))))
     traces: list[Json] = []
     layout: Json = {"annotations": columns.headings()}
-    is_thinned = False
+    is_thinned, most = False, _MOST_MARKS // (len(columns.epochs) * len(fills))
     for place, index in enumerate(columns.epochs):
         own: list[Json] = []
         if run.merged[index].steps:
             marks = {STARTED_OVER: _started_over(measures, index), RAN_OUT: _ran_out(measures, index)}
-            is_thinned |= np.bincount(marks[STARTED_OVER][1]).max(initial=0) > _MOST_MARKS
+            is_thinned |= int(np.bincount(marks[STARTED_OVER][1]).max(initial=0)) > most
             own = [*_bands(measures, index, fills, len(columns.epochs)), _asked(measures, index)]
-            own += [_markers(measures, kind, *each) for kind, each in marks.items() if len(each[0])]
+            own += [_markers(measures, kind, *each, most) for kind, each in marks.items() if len(each[0])]
         traces += [trace | {"xaxis": f"x{suffix_of(place)}"} for trace in own]
         options = {"domain": columns.domain(place), "anchor": "y", "showgrid": False, "fixedrange": True}
         layout[f"xaxis{suffix_of(place)}"] = axis("", (0, longest), **options)
@@ -66,8 +66,7 @@ def source_shares(measures: Measures, columns: Columns) -> Plot:
 def _bands(measures: Measures, index: int, fills: list[str], epochs: int) -> list[Json]:
     sources, epoch = measures.sources, measures.run.merged[index]
     steps, draws = len(measures.run.rows_per_step[index]), epoch.steps if sources.draws_batches else len(epoch.rows)
-    most = min(_PARTS[1], draws // _DRAWS, _MOST_POINTS // (epochs * len(fills)))
-    parts = min(max(most, _PARTS[0]), steps)
+    parts = min(max(draws // _DRAWS, _PARTS[0]), _PARTS[1], _MOST_POINTS // (epochs * len(fills)), steps)
     counts = sources.in_parts(epoch, parts)
     edges = np.pad(100 * counts.cumsum(axis=1) / counts.sum(axis=1, keepdims=True), ((0, 0), (1, 0))).repeat(2, axis=0)
     x = (np.arange(parts + 1) * steps / parts).repeat(2)[1:-1]
@@ -110,11 +109,11 @@ def _ran_out(measures: Measures, index: int) -> tuple[Ints, Ints]:
     return run.rows_per_step[index].cumsum().searchsorted(last[which], "right") + 1, which
 
 
-def _markers(measures: Measures, kind: str, steps: Ints, which: Ints) -> Json:
-    """Each stands in the middle of the band that its source should have."""
+def _markers(measures: Measures, kind: str, steps: Ints, which: Ints, most: int) -> Json:
+    """Each stands in the middle of the band that its source should have. A source gets so many at most."""
     asked, names = measures.sources.asked, measures.sources.names
     own = (np.flatnonzero(which == source) for source in range(len(names)))
-    kept = np.concatenate([each[:: max(1, ceil(len(each) / _MOST_MARKS))] for each in own])
+    kept = np.concatenate([each[:: max(1, ceil(len(each) / most))] for each in own])
     steps, which = steps[kept], which[kept]
     trace = {"type": "scatter", "mode": "markers", "name": kind, "marker": _MARKERS[kind], "cliponaxis": False}
     unit = "batch" if measures.run.intent.batch_rows else "step"

@@ -35,7 +35,9 @@ def class_shares(measures: Measures) -> Plot:
     cells = np.repeat(np.arange(len(sizes)), sizes) * groups + group_of_row
     shares = np.bincount(cells, minlength=len(sizes) * groups).reshape(-1, groups) / sizes[:, None]
     wholes = {"Full<br>shuffle": measures.training_classes}
-    if len(measures.validated):
+    if run.intent.mixture:
+        wholes = {"By the<br>weights": measures.sources.class_sizes}
+    elif len(measures.validated):
         wholes = {"All<br>train": measures.training_classes, "All<br>val": classes.count(measures.validated)}
     expected = np.array([np.add.reduceat(each, firsts[:-1]) / each.sum() for each in wholes.values()])
     beside = list(range(len(wholes)))

@@ -48,7 +48,8 @@ def _twice(measures: Measures, epoch: Epoch) -> Ints:
     """The positions of copies within a batch, but for those that come of a mixture's repeating a source."""
     run = measures.run
     if run.intent.join and not measures.passes_mix:
-        return twice_in_a_step(epoch, epoch.keys(run.storage.size))
+        keys = epoch.keys(run.storage.size)
+        return twice_in_a_step(epoch, keys) if len(distinct(keys)) < len(keys) else keys[:0]
     at = twice_in_a_step(epoch)
     return at[~oversampled(measures, epoch.rows[at])]
 
