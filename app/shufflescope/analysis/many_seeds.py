@@ -37,9 +37,9 @@ class Landings:
 
 
 def first_epoch(scenario: Scenario, choice: int, meter: Meter) -> Run:
-    """Choice 0 is the scenario as it stands."""
+    """Choice 0 is the scenario as it stands, in a job that does not die."""
     once = changed(reseeded(scenario, choice) if choice else scenario, epochs=1)
-    return execute(once, meter, RunOptions(entropy=choice))
+    return execute(once, meter, RunOptions(entropy=choice, dies=False))
 
 
 def begin(run: Run, work: float) -> Landings:

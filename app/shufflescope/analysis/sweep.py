@@ -63,6 +63,14 @@ def _with_shuffle(scenario: BaseScenario) -> tuple[PipelineEditor, int, int]:
     return pipeline.inserted(new, at), at, rows
 
 
+def _with_siblings(pipeline: PipelineEditor, place: int) -> list[int]:
+    """An operator that acts on some sources is sized together with its like on the others."""
+    own = pipeline.ops[place]
+    after = pipeline.last(Trait.READS_FILES, before=place) if own.has(Trait.SHUFFLES) else -1
+    alike = (at for at in pipeline.places(own.traits, after=after, before=place) if own.sources)
+    return [*(at for at in alike if not any(map(pipeline.ops[at].acts_on, own.sources or ()))), place]
+
+
 def _ladder(low: int, high: int, most: int) -> set[int]:
     """At most `most` + 1 values from low to high in equal ratios, with round numbers between."""
     rungs = min(most, (high // low).bit_length())
@@ -73,7 +81,9 @@ def plans(scenario: BaseScenario) -> list[Plan]:
     pipeline, shuffle, batch_rows = _with_shuffle(scenario)
     data = scenario.data
     is_divided = any(pipeline.ops[place].shards_by_replica for place in pipeline.places(Trait.SHARDS, before=shuffle))
-    reaching = -(-data.train_size // (scenario.replicas if is_divided else 1))
+    is_joined_later = bool(pipeline.places(Trait.JOINS, after=shuffle))
+    rows = max(each.size for each in data.parts) if is_joined_later else data.train_size
+    reaching = -(-rows // (scenario.replicas if is_divided else 1))
     top = min(max(reaching, 2), pipeline.largest_buffer)
     # A buffer smaller than a batch would leave the batches much the same in every epoch, however the rows are stored.
     sizes = _ladder(min(max(batch_rows, 2), top), top, _MAX_SIZES) | {min(pipeline.ops[shuffle].size, top)}
@@ -91,7 +101,9 @@ def plans(scenario: BaseScenario) -> list[Plan]:
         for axis, place, values in varied:
             for value in sorted(values):
                 for seed in (None, data.preshuffle_seed or 0):
-                    planned = usable.resized([place], value).configured("data", preshuffle_seed=seed)
+                    planned = usable.resized(_with_siblings(pipeline, place), value).configured(
+                        "data", preshuffle_seed=seed
+                    )
                     yield Plan(axis, value, seed is not None, planned.scenario)
 
     return list(each())

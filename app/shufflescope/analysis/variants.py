@@ -28,18 +28,25 @@ def summarise(scenario: Scenario) -> Summary:
     # A shuffle's or a sampler's own seed comes later than the global one, and matters more.
     of_pipeline = (seed for role, seed in reversed(seeds_of(scenario).items()) if role[0] != "data")
     batch_size = intent.batch_rows and min(intent.batch_rows, LARGEST)
-    return Summary(scenario.data.train_size, scenario.replicas, batch_size, intent.shuffles, next(of_pipeline, None))
+    usual = Summary(scenario.data.train_size, scenario.replicas, batch_size, intent.shuffles, next(of_pipeline, None))
+    return replace(usual, shares=intent.mixture.shares) if intent.mixture else usual
 
 
 def in_framework(scenario: Scenario, framework: Framework, meter: Meter) -> Scenario:
-    """The same data, split, batch size and shuffling, the way that another framework usually does it."""
+    """The same data, split, weights, batch size, shuffling and restart, as another framework usually does it."""
     split, summary = scenario.data.split or _split_of_the_pipeline(scenario, meter), summarise(scenario)
     summary = replace(summary, size=split.train, splits=True) if split else summary
-    shared = {name: getattr(scenario, name) for name in ("epochs", "replicas", "memory_budget")}
+    if split and summary.shares:
+        raise ScenarioError((), "Its split would cut across the sources that are mixed. Remove the split first.")
+    shared = {name: getattr(scenario, name) for name in ("epochs", "replicas", "memory_budget", "restart")}
     shared["data"] = changed(scenario.data, split=None if framework.reads_shards else split)
     usual = from_document({"framework": framework.name, **shared, **framework.from_summary(summary)})
     if split and not framework.intent(usual).splits:
         raise ScenarioError((), f"{framework.label} has no split here, and validation would be lost. Remove it first.")
+    if summary.shares and not framework.intent(usual).mixture:
+        raise ScenarioError(
+            (), f"{framework.label} has no join here, and the weights would be lost. Remove them first."
+        )
     return usual
 
 
@@ -48,7 +55,7 @@ def _split_of_the_pipeline(scenario: Scenario, meter: Meter) -> DataSplit | None
     stages = enabled(scenario)
     if not any_has(stages, Trait.SPLITS):
         return None
-    measures = Measures(execute(changed(scenario, epochs=1), meter))
+    measures = Measures(execute(changed(scenario, epochs=1, restart=None), meter))
     held_out, size = len(measures.validated), scenario.data.size
     widest = max((int(each.epochs[0].sizes.max(initial=1)) for each in measures.run.validation), default=1)
     is_random = any_has(before_first(stages, Trait.SPLITS), Trait.SHUFFLES)
@@ -62,12 +69,18 @@ def _split_of_the_pipeline(scenario: Scenario, meter: Meter) -> DataSplit | None
 
 
 def six_orders(scenario: Scenario) -> list[Scenario]:
-    """Every order of shuffle, batch and repeat, in the scenario's framework if that has all three."""
+    """Every order of shuffle, batch and repeat, in the scenario's framework if that has all three.
+
+    Sources that are mixed stay so, by a join before the three.
+    """
     framework = next(each for each in (framework_of(scenario), *FRAMEWORKS.values()) if each.basic_operators)
     assert framework.basic_operators
     chosen = {type(op): op for op in framework.basic_operators(summarise(scenario))}
     chosen |= {type(op): changed(op, sources=None) for _, op in enabled(scenario) if type(op) in chosen}
+    is_own = framework is framework_of(scenario)
+    ops = [op for _, op in enabled(scenario)] if is_own else framework.from_summary(summarise(scenario))["pipeline"]
+    joins = [op for op in ops if op.has(Trait.JOINS)]
     plain = Scenario(
         framework=framework.name, data=scenario.data, epochs=scenario.epochs, global_seed=scenario.global_seed
     )
-    return [changed(plain, pipeline=list(ops)) for ops in permutations(chosen.values())]
+    return [changed(plain, pipeline=[*joins, *order]) for order in permutations(chosen.values())]

@@ -27,6 +27,7 @@ class Summary:
     shuffles: bool
     seed: int | None
     splits: bool = False  # `size` then counts the rows for training. Only one that reads shards must cut them itself
+    shares: tuple[float, ...] | None = None  # of the sources, where a join or a sampler mixes them
 
 
 @dataclass(frozen=True, kw_only=True)

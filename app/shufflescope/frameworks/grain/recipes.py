@@ -3,7 +3,7 @@
 from ...core.fields import Json
 from ...core.operator import Operator
 from ..interface import SEED, Summary
-from .model import SEEDS, GrainBatch, GrainRepeat, GrainShard, GrainShuffle
+from .model import SEEDS, GrainBatch, GrainMix, GrainRepeat, GrainShard, GrainShuffle
 
 
 def from_summary(summary: Summary) -> Json:
@@ -12,9 +12,11 @@ def from_summary(summary: Summary) -> Json:
     pipeline: list[Operator] = [GrainShuffle(seed=seed)] if summary.shuffles else []
     if summary.replicas > 1:
         pipeline.append(GrainShard())
+    if summary.shares:  # each source repeats, so that none runs out
+        pipeline += [GrainRepeat(), GrainMix(weights=list(summary.shares))]
     if summary.batch_size:
         pipeline.append(GrainBatch(batch_size=summary.batch_size))
-    return {"pipeline": [*pipeline, *[GrainRepeat()] * summary.shuffles]}
+    return {"pipeline": [*pipeline, *[GrainRepeat()] * (summary.shuffles and not summary.shares)]}
 
 
 def basic_operators(summary: Summary) -> list[Operator]:

@@ -5,7 +5,7 @@ from ...core.fields import Json
 from ...core.operator import Operator, Trait
 from ...core.scenario import BaseScenario
 from ..interface import SEED, Summary
-from .model import LARGEST_BUFFER, Batch, Repeat, Shard, Shuffle
+from .model import LARGEST_BUFFER, Batch, Repeat, SampleFromDatasets, Shard, Shuffle
 
 
 def from_summary(summary: Summary) -> Json:
@@ -13,6 +13,8 @@ def from_summary(summary: Summary) -> Json:
     pipeline: list[Operator] = [shuffle] if summary.shuffles else []
     if summary.replicas > 1:
         pipeline.append(Shard())
+    if summary.shares:  # each source repeats, so that none runs out
+        pipeline += [Repeat(), SampleFromDatasets(weights=list(summary.shares), seed=SEED)]
     if summary.batch_size:
         pipeline.append(Batch(batch_size=summary.batch_size))
     return {"pipeline": pipeline}

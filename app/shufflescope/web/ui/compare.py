@@ -60,9 +60,11 @@ def compare(job: JobRequest) -> Comparison:
     current, changes = request.scenario, []
     if request.pinned is None:
         scenarios = six_orders(current)
-        titles = [", ".join(op.op for op in each.pipeline) for each in scenarios]
+        titles = [", ".join(op.op for op in each.pipeline[-3:]) for each in scenarios]
         marked = next((each for each in scenarios if _has_the_order_of(current, each)), None)
         about = _about_orders(current, marked, framework_of(scenarios[0]).label)
+        about += f" The sources are mixed first, by {scenarios[0].pipeline[0].op}." * (len(scenarios[0].pipeline) > 3)
+        about += " The restart is left out." * (current.restart is not None)
         request.size = before_trimming(request.size)
     else:
         scenarios, titles = [_pinned(request.pinned, current), current], ["Pinned", "Now"]

@@ -31,7 +31,8 @@ def next_seeds(job: JobRequest) -> SeedsAnswer | Unfinished[SeedsAnswer]:
         if landings.wanted == many_seeds.MAX_SEEDS:  # one seed of few rows is no picture yet
             landings = many_seeds.more(landings, scenario, job.meter)
     answer = SeedsAnswer(
-        status=_status(landings, preshuffled=data.preshuffle_seed is not None),
+        status=_status(landings, preshuffled=data.preshuffle_seed is not None)
+        + " The restart is left out." * (scenario.restart is not None),
         plots={"landings": figures.heatmap(landings, data), "landing": figures.one_row(landings, data)},
         first_row=data.start,
         rows=data.size,
