@@ -1,5 +1,7 @@
 import random
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,6 +10,7 @@ from shufflescope import ScenarioError
 from shufflescope.core.limits import Limits
 from shufflescope.core.meter import Meter
 from shufflescope.document import from_document
+from shufflescope.frameworks.pytorch.engine.samplers import _multinomial
 from shufflescope.frameworks.pytorch.engine.shuffler import shuffle
 from tests.support.scenarios import epochs, op, run, torch
 
@@ -36,6 +39,16 @@ def test_the_shuffler_equals_a_plain_buffer_under_pythons_generator(count, buffe
         buffer[slot] = item
     expected += [buffer.pop(generator.randrange(left)) for left in range(len(buffer), 0, -1)]
     assert shuffle(count, buffer_size, seed, Meter(Limits())).tolist() == expected
+
+
+@pytest.mark.parametrize("of_source", [[0.1, 0.7, 0.3], [0, 1 / 3, 0], [1 / 7, 0, 1e-9], [1e15, 1e-320, 1]])
+def test_weighted_draws_equal_a_plain_search_even_at_ties(of_source):
+    weights = np.repeat(of_source, [3000, 7, 500])
+    running = np.cumsum(weights) / np.cumsum(weights)[-1]
+    uniforms = np.concatenate([[0], running, np.nextafter(running, 0), np.nextafter(running, 1), running * 0.999])
+    uniforms = uniforms[uniforms < 1]
+    drawn = _multinomial(weights, len(uniforms), SimpleNamespace(uniform=lambda count: uniforms), Meter(Limits()))
+    assert drawn.tolist() == np.searchsorted(running, uniforms).tolist()
 
 
 @pytest.mark.parametrize(

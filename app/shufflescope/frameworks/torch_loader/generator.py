@@ -35,8 +35,11 @@ class Generator:
 
     def _wide(self, count: int) -> NDArray[np.uint64]:
         self._meter.hold(count, DRAW)
-        words = self.words(2 * count).astype(np.uint64)
-        return words[0::2] << np.uint64(32) | words[1::2]
+        words = self.words(2 * count)
+        wide = words[0::2].astype(np.uint64)
+        wide <<= np.uint64(32)
+        wide |= words[1::2]
+        return wide
 
     def seed(self) -> int:
         """torch.empty((), dtype=torch.int64).random_(), which is how every seed is made."""

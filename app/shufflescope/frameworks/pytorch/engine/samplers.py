@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....core.arrays import Ints
+from ....core.data import MOST_SOURCES
 from ....core.errors import ScenarioError
 from ....core.meter import COPY, DRAW, Meter
 from ....core.storage import Classes, Storage
@@ -12,7 +13,6 @@ from ...torch_loader.generator import Generator
 from ..model import BalancedSampler, DistributedSampler, RandomSampler, WeightedSampler
 
 _MAX_CATEGORIES = 2**24  # of torch.multinomial
-_MOST_CORNERS = 64
 
 
 def sequential(size: int, meter: Meter) -> Ints:
@@ -41,25 +41,27 @@ def drawn(sampler: RandomSampler, size: int, generator: Generator, meter: Meter)
 
 
 def balanced(sampler: BalancedSampler, parts: Parts, classes: Classes, default: Generator, meter: Meter) -> Ints:
-    labels = classes.of(_weighed_rows(parts, meter))
+    _hold_weights(parts, meter)
+    labels = classes.of(parts.rows_at(np.arange(parts.size)))
     return _multinomial(1 / np.bincount(labels)[labels], sampler.num_samples or parts.size, default, meter)
 
 
 def weighted(sampler: WeightedSampler, parts: Parts, storage: Storage, default: Generator, meter: Meter) -> Ints:
-    of_source = np.array(sampler.weights) / np.diff(storage.source_starts)
-    weights = of_source[storage.sources_of(_weighed_rows(parts, meter))]
+    _hold_weights(parts, meter)
+    sizes = np.diff(storage.source_starts)
+    of_source = np.array(sampler.weights) / sizes
+    weights = np.repeat(of_source, sizes) if parts.train is None else of_source[storage.sources_of(parts.train)]
     if not weights.any():
         why = "Every row that is trained on weighs 0, so nothing can be drawn; raise the weight of their sources."
         raise ScenarioError(("loader", "sampler", "weights"), why)
     return _multinomial(weights, sampler.num_samples or parts.size, default, meter)
 
 
-def _weighed_rows(parts: Parts, meter: Meter) -> Ints:
+def _hold_weights(parts: Parts, meter: Meter) -> None:
     if parts.size > _MAX_CATEGORIES:
         why = f"WeightedRandomSampler takes at most {_MAX_CATEGORIES:,} rows; use fewer, or another sampler."
         raise ScenarioError(("loader", "sampler"), why)
     meter.hold(parts.size, DRAW / 2)
-    return parts.rows_at(np.arange(parts.size))
 
 
 def _multinomial(weights: NDArray[np.float64], count: int, default: Generator, meter: Meter) -> Ints:
@@ -67,15 +69,24 @@ def _multinomial(weights: NDArray[np.float64], count: int, default: Generator, m
         return np.array([np.argmax(weights / -np.log1p(-default.uniform(len(weights))))])
     meter.hold(count, 2 * DRAW)
     running, uniforms = np.cumsum(weights), default.uniform(count)
-    running /= running[-1]
-    # Where weights stay the same for long, a straight line finds nearly every index, and far sooner than a search.
-    changes = np.flatnonzero(weights[1:] != weights[:-1])
-    corners = np.append(changes[:_MOST_CORNERS], len(weights) - 1)
-    indices = np.interp(uniforms, np.append(0, running[corners]), np.append(0, corners + 1)).astype(np.int64)
-    np.minimum(indices, len(weights) - 1, out=indices)
-    wrong = np.flatnonzero((running[indices] < uniforms) | ((running[indices - 1] >= uniforms) & (indices > 0)))
-    wrong = wrong[np.argsort(uniforms[wrong])]  # searching in order is ten times as fast
-    indices[wrong] = np.searchsorted(running, uniforms[wrong])
+    total = float(running[-1])
+    running /= total
+    corners = np.append(np.flatnonzero(weights[1:] != weights[:-1]), len(weights) - 1)
+    if len(corners) > MOST_SOURCES:
+        return _searched(running, uniforms)
+    # Between the corners the running sum is a straight line but for rounding, and only near a tie can that matter.
+    places = np.interp(uniforms, np.append(0, running[corners]), np.append(0, corners + 1))
+    rounding = (len(weights) + 8) * 2.0**-51 * (total / float(min(each for each in weights[corners] if each)))
+    indices = places.astype(np.int64)
+    places -= indices
+    near_ties = np.flatnonzero(~((places > rounding) & (places < 1 - rounding)))
+    indices[near_ties] = _searched(running, uniforms[near_ties])
+    return indices
+
+
+def _searched(running: NDArray[np.float64], uniforms: NDArray[np.float64]) -> Ints:
+    order, indices = np.argsort(uniforms), np.empty(len(uniforms), np.int64)  # searching in order is ten times as fast
+    indices[order] = np.searchsorted(running, uniforms[order])
     return indices
 
 
