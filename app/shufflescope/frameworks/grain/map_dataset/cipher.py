@@ -14,6 +14,7 @@ Words = NDArray[np.unsignedinteger[Any]]
 _WORD = 2**32 - 1
 _LEAST_BITS = 16
 _FEW = 1024  # items, whose tables are small enough to keep for thousands of seeds
+_AT_ONCE = 2**17  # indices, whose scratch arrays stay in the processor's cache
 _TABLE = 7 * SOLVE  # the price of one seed's table
 
 
@@ -39,7 +40,8 @@ class Cipher:
         bits = _bits(length)
         if length > 1 << _LEAST_BITS:
             self._meter.charge(4 * SOLVE + len(indices) * DRAW * 2**bits / length / 2)
-            return _walked(indices, length, _keys(seed), bits)
+            keys, starts = _keys(seed), range(0, len(indices), _AT_ONCE)
+            return np.concatenate([_walked(indices[at : at + _AT_ONCE], length, keys, bits) for at in starts])
         if (seed, length) not in self._tables:
             self._meter.charge(_TABLE + COPY * length)
             self._tables[seed, length] = _of_few(seed, length) if length <= _FEW else _table(seed, length)
