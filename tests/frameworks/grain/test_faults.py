@@ -81,6 +81,11 @@ def test_the_usual_pipeline_is_sound_and_holds_no_rows(replicas):
     assert (result.verdict, result.findings, result.metrics.buffer_bytes) == ("sound", [], 0)
 
 
+def test_a_mixture_in_batches_of_one_still_runs_as_grain():
+    given = from_document(tf(TWO, shuffle(9), op("sample_from_datasets", seed=1), batch(1)))
+    assert run(to_document(in_framework(given, FRAMEWORKS["grain"], Meter(Limits())))).verdict == "sound"
+
+
 def test_the_defect_is_named_at_its_sizes_and_at_no_other():
     found = findings(grain(65_537, SHUFFLE, epochs=1))
     assert found["rows-missed"].message.startswith("Epoch 1 lacks 1 of the 65,537 rows. Grain 0.2.19 has a defect")

@@ -15,7 +15,8 @@ def from_summary(summary: Summary) -> Json:
     if summary.shares:  # each source repeats, so that none runs out
         pipeline += [GrainRepeat(), GrainMix(weights=list(summary.shares))]
     if summary.batch_size:
-        pipeline.append(GrainBatch(batch_size=summary.batch_size))
+        would_overflow = summary.batch_size == 1 and bool(summary.shares)  # Grain miscounts endless batches of one
+        pipeline.append(GrainBatch(batch_size=summary.batch_size, drop_remainder=would_overflow))
     return {"pipeline": [*pipeline, *[GrainRepeat()] * (summary.shuffles and not summary.shares)]}
 
 
