@@ -48,7 +48,7 @@ class Stage:
         join = next((place for place, op in self.stages if op.has(Trait.JOINS)), -1)
         if not (source := source_of(lane)):
             return operator.place >= join
-        return operator.place < join and dict(self.stages)[operator.place].acts_on(source.name)
+        return operator.place < join and dict(self.stages)[int(operator.place)].acts_on(source.name)
 
     def between(self, first: Station, last: Station, setting: Setting) -> list[Box]:
         """The operators that the engine did not report, since they change nothing."""
