@@ -19,10 +19,12 @@ PIPE = {"dataset": "datapipe"}
 HF, WDS, READ = partial(streamed, "huggingface"), partial(streamed, "webdataset"), op("tarfile_to_samples")
 BY_INDEX = op("shuffle", seed=42)
 JOIN = op("sample_from_datasets", seed=1)
+INTERLEAVE = partial(op, "interleave_datasets", stopping_strategy="all_exhausted_without_replacement")
+BY_STATE = {"restart": {"epoch": 0, "step": 9, "restore": "state"}}
 
 
-def sources(count, size):
-    return {"size": count * size, "sources": [{"name": str(at), "size": size} for at in range(count)]}
+def sources(count, size, files=1):
+    return {"size": count * size, "sources": [{"name": str(at), "size": size, "files": files} for at in range(count)]}
 
 
 SCENARIOS = {
@@ -86,6 +88,15 @@ SCENARIOS = {
     "lanes within lanes": HF({"size": M, "files": M}, *[shuffle(9, max_buffer_input_shards=999)] * 9, epochs=1),
     "a stream in many workers": HF({"size": 999, "files": 999}, *[shuffle(9)] * 9, num_workers=256, replicas=1024),
     "a stream of tiny passes": HF({"size": 3}, repeat(19_000), shuffle(2), epochs=1),
+    "a stream's source that is hardly ever drawn": HF(
+        sources(32, 9), INTERLEAVE(probabilities=[1 / 31] * 31 + [1e-12], seed=1), epochs=1
+    ),
+    "a stream's join in lanes": HF(
+        sources(32, 999, 999), INTERLEAVE(), *[shuffle(9, max_buffer_input_shards=999)] * 9, epochs=1
+    ),
+    "a stream's join of many shards": HF(sources(2, 10**9, 10**7), INTERLEAVE(), take(5), epochs=999),
+    "a stream's saved state": HF({"size": 3 * M, "files": 99}, op("map"), *[shuffle(M)] * 2, epochs=1) | BY_STATE,
+    "a stream's saved lanes": HF({"size": 9999, "files": 9999}, shuffle(9, max_buffer_input_shards=9999)) | BY_STATE,
     "shards of 12 million rows": WDS(CLASSES | {"files": 1000}, READ, op("shuffle", bufsize=10**4), epochs=1),
     "a buffer that grows throughout": WDS(8 * M, READ, op("shuffle", bufsize=8 * M), epochs=1),
     "many small buffers": WDS(499, READ, *[op("shuffle")] * 40, num_workers=256, replicas=1024),

@@ -63,7 +63,7 @@ def _draws(choice: Choice, count: int, start: int, meter: Meter) -> Iterator[tup
     size, bits = _FIRST_BLOCK, np.random.PCG64(choice.seed)
     bits.advance(start)
     while True:
-        meter.charge(SOLVE + (COPY + DRAW / 2) * size)
+        meter.charge(SOLVE + DRAW * size * (1 + min(count, 32) / 32))
         draws = np.arange(start, start + size)
         if choice.probabilities is None:
             yield draws % count, draws

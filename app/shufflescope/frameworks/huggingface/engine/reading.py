@@ -56,7 +56,7 @@ class Reader:
     def _station(self, stream: Stream) -> Station:
         if not stream.steps:
             join = stream.join
-            return replace(station_of(self.pipeline[join.place], join.place), role="join") if join else _READ
+            return station_of(self.pipeline[join.place], join.place) if join else _READ
         place = stream.places[len(stream.steps) - 1]
         if self.pipeline[place].has(Trait.JOINS):
             return Station(place - 0.5, "Start over", "repeat", _STARTS_OVER)
@@ -89,10 +89,12 @@ class Reader:
             case StreamRepeat():
                 return self._repeat(upstream, step.count, most)
 
+    def _sizes(self, stream: Stream) -> Ints:
+        stream.meter.charge(DRAW * len(stream.shards) * (4 if self.storage.data.sources else 1))
+        return self.storage.file_sizes(stream.shards)
+
     def _shards(self, stream: Stream, most: int) -> Items:
-        stream.meter.charge(DRAW * len(stream.shards))
-        sizes = self.storage.file_sizes(stream.shards)
-        sizes = np.diff(np.minimum(np.cumsum(sizes), most), prepend=0)
+        sizes = np.diff(np.minimum(np.cumsum(self._sizes(stream)), most), prepend=0)
         stream.meter.hold(int(sizes.sum()), 2 * COPY)
         return Items(self.storage.rows_at(ranges(self.storage.file_starts(stream.shards), sizes)))
 
@@ -114,8 +116,8 @@ class Reader:
         """How many items a source gives."""
         stream.meter.charge(2 * CALL)
         if not stream.steps:
-            stream.meter.charge(6 * CALL + DRAW * len(stream.shards))
-            return int(self.storage.file_sizes(stream.shards).sum())
+            stream.meter.charge(6 * CALL)
+            return int(self._sizes(stream).sum())
         upstream, step = replace(stream, steps=stream.steps[:-1]), stream.steps[-1]
         if isinstance(step, Buffer) and any(isinstance(each, StreamBatch) for each in upstream.steps):
             lanes = min(step.lanes, upstream.shard_count)  # each has a short batch of its own
