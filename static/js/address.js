@@ -95,7 +95,9 @@ async function readAddress() {
     const isSetUp = given.size && [...given.keys()].every((name) => ["present", "embed"].includes(name));
     const fields = migrated({ ...(isSetUp ? opening.view : {}), ...viewOf(given) });
     const { step, view } = fromStored({ ...scenario, pipeline: scenario.pipeline ?? [] }, fields);
-    scriptInHistory = history.state?.script ?? null;
+    // A typed address has no state, and may only have added to that of the open script.
+    const stays = !history.state && same(step.scenario, state.scenario) && state.source?.kind === "script";
+    scriptInHistory = stays ? /** @type {ScriptSource} */ (state.source) : (history.state?.script ?? null);
     setState({ ...step, source: scriptInHistory ?? step.source, ...history.state?.aside }, view, "address");
   } catch (error) {
     setState({ scenario: state.scenario, source: state.source, other: state.other }, {}, "address");

@@ -118,7 +118,7 @@ def check(tmp_path, monkeypatch, capsys):
 def test_check_prints_the_first_ids_and_saves_all(check, tmp_path):
     status, out, _ = check("a.json b.json --save-ids ids.csv")
     assert status == 1
-    assert "3 rows in a short batch: 1, 2, 4." in out
+    assert "3 rows in short batches: 1, 2, 4." in out
     assert "16, 17 and 4,982 more" in out
     assert list(csv.reader((tmp_path / "ids.csv").read_text().splitlines())) == [
         ["file", "finding", "id"],
@@ -128,7 +128,7 @@ def test_check_prints_the_first_ids_and_saves_all(check, tmp_path):
 
 
 def test_a_log_has_ids_too(check):
-    assert "1 row in a short batch: 8." in check("--logged log.csv")[1]
+    assert "1 row in short batches: 8." in check("--logged log.csv")[1]
 
 
 def test_saving_says_where_it_stops(check):

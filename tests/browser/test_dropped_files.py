@@ -73,5 +73,5 @@ def test_a_logs_encoding_can_be_named(visit):
     press(page, "Edit")
     page.get_by_label("Its encoding").fill("windows-1251")
     press(page, "Show it")
-    press(page, "Lines")
+    press(page, "How it was read")
     expect(page.locator("#log-lines")).to_contain_text("старт")

@@ -70,7 +70,7 @@ def test_a_dropped_log_is_compared_and_shows_how_its_lines_were_read(visit):
     expect(page.locator("#log-words")).to_contain_text("agree on")
     press(page, "Show it alone")
     expect(page.locator("#log-words")).not_to_contain_text("agree on")
-    press(page, "Lines")
+    press(page, "How it was read")
     expect(page.locator("#log-lines td:nth-child(2)")).to_have_text(["epoch", "passed over", "batch", "passed over"])
     expect(page.locator("#log-lines td").last).to_have_text("<i>done</i>")
 

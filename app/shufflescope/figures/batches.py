@@ -35,7 +35,7 @@ def epochs_in_view(run: Run, first: int, width: int, colouring: Colouring) -> ra
     total, lanes = len(run.streams[0].epochs), len(run.streams)
     shown = 3 if width < 700 or lanes > 1 else 4 if width < 900 else 6
     if width < 700 and lanes > 1:
-        shown = 1
+        shown = 1 if width < 500 else 2
     data = run.storage.data
     cells, room = sum(_lane_widths(run, range(1))) + lanes - 1, columns_for(run, range(1), width, colouring)
     pixels = cells * _width_of_id(len(str(data.start + data.size - 1)), _LEAST_FONT) + room.gap

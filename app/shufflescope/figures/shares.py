@@ -14,7 +14,7 @@ from .plot import CATEGORIES, VIRIDIS, KeyEntry, Plot, as_text, axis, figure, pa
 from .scales import time_title
 
 _TITLE = "Are the classes spread over the epoch?"
-_HOW = "Level bands are good; in waves, some classes come early and others late."
+_HOW = "Each band is a class. Where one swells, that class comes more often than its share."
 _MAX_BARS = 60
 
 

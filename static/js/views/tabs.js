@@ -40,7 +40,9 @@ function choose({ dataset: { pane, picture: wanted } }) {
 /** @param {HTMLElement} tab */
 function openAgain(tab) {
   const offered = choicesOf(tab);
-  open((offered.find((each) => each === lastChosen.get(tab)) ?? offered[0]).dataset.pane);
+  const isEmpty = (/** @type {HTMLElement} */ { dataset }) => dataset.pane === "classes" && !state.scenario.data.labels;
+  const first = offered.find((each) => runOf(state) || !isEmpty(each)) ?? offered[0];
+  open((offered.find((each) => each === lastChosen.get(tab)) ?? first).dataset.pane);
 }
 
 function show() {

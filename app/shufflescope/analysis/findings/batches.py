@@ -40,7 +40,7 @@ def short_batch(measures: Measures) -> Observation | None:
         f"{message} instead of {full:,}.",
         smallest == 1,
         among(rows),
-        rows=lambda: all_of("in a short batch", map(rows, range(len(run.merged)))),
+        rows=lambda: all_of("in short batches", map(rows, range(len(run.merged)))),
     )
 
 

@@ -28,7 +28,7 @@ def described(log: ExaminedLog) -> LogVerdict:
         )
         notes += [each.message for each in real.witness.notes]
     workers = [_workers(each) for each in streams[:_MOST_STREAMS]]
-    table = [["Stream", "Rank", "Batches", "Rows", *["Workers"] * any(workers)]]
+    table = [["Stream", "Replica", "Batches in all", "Rows in all", *["Workers"] * any(workers)]]
     for stream, count in zip(streams, workers, strict=False):
         sums = sum(each.steps for each in stream.epochs), sum(len(each.rows) for each in stream.epochs)
         table.append([stream.name, *(f"{each:,}" for each in (stream.replica, *sums, *[count] * any(workers)))])
