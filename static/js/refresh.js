@@ -27,7 +27,9 @@ let shown;
 const update = newestOnly(async () => {
   clearTimeout(retry);
   size ??= sizeOfPlots();
-  const [about, view] = [subject(), { ...viewThat("drawn"), tab: openTab(), size }];
+  const side_size =
+    openTab() === "restart" ? figureSize($$("#restored .filled")[0] ?? $("#restored .plot")) : undefined;
+  const [about, view] = [subject(), { ...viewThat("drawn"), tab: openTab(), size, side_size }];
   const seen = changes;
   let outcome = "ready";
   const slow = setTimeout(() => document.body.classList.add("waiting"), SLOW_MS);

@@ -72,9 +72,11 @@ export function variantName(control, value) {
 export function isEditable(document) {
   if (!isObject(document) || !isObject(document.data)) return false;
   if (!Object.hasOwn(config.palette.frameworks, frameworkName(document))) return false;
+  if (sourcesOf(document).length > 200 || !sourcesOf(document).every(isObject)) return false;
   const { operators, loader } = frameworkOf(document);
   const pipeline = document.pipeline ?? [];
-  const known = (/** @type {unknown} */ each) => isObject(each) && Object.hasOwn(operators, each.op);
+  const known = (/** @type {unknown} */ each) =>
+    isObject(each) && Object.hasOwn(operators, each.op) && Array.isArray(each.sources ?? []);
   /** @param {ControlSpec} control */
   const unknownVariant = (control) => {
     const value = document.loader?.[control.name];
@@ -89,3 +91,22 @@ export function newOperator(scenario, name) {
   const initial = operatorsOf(scenario)[name].controls.filter((control) => control.initial !== null);
   return { op: name, ...Object.fromEntries(initial.map((control) => [control.name, control.initial])) };
 }
+
+/** @param {Json} scenario @returns {{name: string, size: number, files?: number}[]} */
+export function sourcesOf({ data }) {
+  return Array.isArray(data.sources) ? data.sources : [];
+}
+
+/** The place of the operator that joins the sources, or -1. @param {Scenario} scenario */
+export function joinAt(scenario) {
+  return scenario.pipeline.findIndex(({ op, enabled }) => enabled !== false && operatorsOf(scenario)[op].joins);
+}
+
+/** @param {Scenario} scenario @param {string} name Of an operator. @returns {number} Where a new one belongs. */
+export function placeFor(scenario, name) {
+  const { before } = operatorsOf(scenario)[name];
+  return [...scenario.pipeline, null].findIndex((each) => !each || before.includes(each.op));
+}
+
+/** Labels from a file fix the number of rows. @param {Json} scenario */
+export const hasGivenLabels = ({ data }) => !!(data.labels?.values ?? data.labels?.packed);

@@ -18,7 +18,7 @@ from .columns import columns_for, suffix_of
 from .grid import Grid, plan
 from .lanes import place_axis, place_title, worker_tags
 from .origins import Origins, workers_at
-from .plot import Plot, axis, figure, key_of, of_rows, pack, zoomable
+from .plot import ALERT, Plot, axis, figure, key_of, of_rows, pack, zoomable
 from .view import ZoomWindow
 
 TITLE = "What is in each batch?"
@@ -75,6 +75,9 @@ def batches(
     if not steps:
         return Plot(TITLE, how, "The pipeline delivers nothing here.")
 
+    if run.unbroken and run.restart and run.restart.restore == "epoch" and run.steps_per_epoch is None and among == 1:
+        # The epoch grows as its mark is dragged down, and the axis must not move under the hand.
+        steps = max(steps, 2 * max(stream.epochs[run.restart.epoch].steps for stream in run.unbroken.train))
     columns = columns_for(run, epochs, size[0], colouring)
     margin = columns.margin(top=_HEADING)
     pixels = (columns.each, max(size[1] - margin["t"] - margin["b"], 40))
@@ -100,6 +103,7 @@ def batches(
             _marker_trace(kind, each, grid) for kind, each in points.items() if len(each[0]) or kind == marks.PROBLEM
         ]
         own += [worker_tags(run, index, grid)] if grid.tagged else []
+        own += [_death_line(run.restart.step, grid)] if run.restart and run.restart.epoch == index else []
         traces += [trace | {"xaxis": f"x{suffix}"} for trace in own]
         layout[f"xaxis{suffix}"] = place_axis(run, grid, columns.domain(place))
     layout["yaxis"] = axis(unit.capitalize(), (grid.y[1] + 0.5, grid.y[0] - 0.5), showgrid=False)
@@ -208,6 +212,12 @@ def _parting(run: Run, index: int, grid: Grid, parting: marks.Step) -> dict[str,
     if lane is None or epoch != index or not grid.y[0] - 0.5 < step + 1 <= grid.y[1]:
         return {}
     return {marks.PARTING: (np.array([max(grid.starts[lane] + 1, grid.x[0]) - 0.5]), np.array([step + 1]))}
+
+
+def _death_line(step: int, grid: Grid) -> Json:
+    trace: Json = {"type": "scatter", "mode": "lines", "name": "The job dies", "hoverinfo": "skip"}
+    trace["line"] = {"color": ALERT, "width": 3}
+    return trace | {"x": [grid.x[0] - 0.5, grid.x[1] + 0.5], "y": [step + 0.5] * 2}
 
 
 def _marker_trace(kind: str, points: marks.Points, grid: Grid) -> Json:

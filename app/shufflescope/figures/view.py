@@ -35,7 +35,7 @@ TABS = {
         Pane("measures", "Measures"),
     ],
     "Cost": [Pane("training", "Accuracy"), Pane("sweep", "Buffer size")],
-    "Compare": [Pane("compare", "Compare")],
+    "Compare": [Pane("compare", "Pipelines"), Pane("restart", "After a restart")],
 }
 PANES = list(dict.fromkeys(pane.name for panes in TABS.values() for pane in panes))
 # What a link or a lesson can hide, in words.

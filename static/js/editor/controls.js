@@ -1,9 +1,10 @@
 // One control for one field of the scenario, built from the field's description.
 import { el, grouped, iconButton } from "../dom.js";
-import { operatorsOf, valueAt } from "../scenario.js";
+import { joinAt, operatorsOf, sourcesOf, valueAt } from "../scenario.js";
 import { setValue, state } from "../state.js";
 import { numberBox } from "./number-box.js";
 import { slider } from "./slider.js";
+import { weightInputs } from "./weights.js";
 
 /** @typedef {{element: HTMLElement, sync: () => void}} Bound Something on the page that follows the scenario. */
 /** @typedef {(value: unknown, finished?: boolean) => void} Write */
@@ -20,12 +21,18 @@ export function bindControl(control, parent, instead) {
   const plain = (value, finished = true) =>
     setValue(path, value === control.default ? undefined : value, finished ? "done" : "live");
   const write = instead ?? plain;
-  const build = { flag: flagInput, choice: choiceInput, variant: choiceInput, number: numberInputs }[control.kind];
+  const build = {
+    flag: flagInput,
+    choice: choiceInput,
+    variant: choiceInput,
+    number: numberInputs,
+    weights: weightInputs,
+  }[control.kind];
   const inputs = build(control, path, write);
   const element = el(
     "div",
     { className: control.more ? "control folded" : "control", "data-path": path.join(".") },
-    el("label", { htmlFor: id, title: control.help }, control.label),
+    el("label", { htmlFor: control.kind === "weights" ? `${id}-0` : id, title: control.help }, control.label),
     ...inputs.parts,
     el("p", { className: "help" }, control.help),
     el("p", { className: "error", id: `${id}-error`, role: "alert" }),
@@ -78,7 +85,7 @@ function numberInputs(control, path, write) {
   if (!control.slider) return { parts: [box.input], show: box.show };
 
   const ofData = path[0] === "data"; // a part of the data cannot be larger than it, as a buffer can
-  const range = slider(id, write, ofData && control.slider === "rows");
+  const range = slider(id, write, ofData && control.slider === "rows" ? "share" : "wide");
   const share = el("span", { className: "aside" });
   Object.assign(box.input, { id: `${id}-box`, ariaLabel: `${control.label} as a number` });
   return {
@@ -89,9 +96,11 @@ function numberInputs(control, path, write) {
         .slice(Number(path[1]))
         .some((op) => operatorsOf(state.scenario)[op.op].reads_files && op.enabled !== false);
       const part = !ofData && data.split?.train;
-      const all = Number(ofFiles && !ofData ? data.files : part || data.size) || 1;
+      const isOfOne = path[0] === "pipeline" && Number(path[1]) < joinAt(state.scenario);
+      const all =
+        Number(part || reaching(ofFiles && !ofData ? "files" : "size", isOfOne && pipeline[Number(path[1])])) || 1;
       const rows = path[0] === "pipeline" ? Math.ceil(all / rowsPerItem(Number(path[1]))) : all;
-      const whole = ofFiles && !ofData ? "the files" : part ? "training" : "the data";
+      const whole = ofFiles && !ofData ? "the files" : part ? "training" : isOfOne ? "the largest" : "the data";
       const top = ofData ? Math.round(rows) : Math.max(2 * Math.round(rows), 20);
       const ofRows = control.slider === "rows";
       box.show(value);
@@ -99,6 +108,17 @@ function numberInputs(control, path, write) {
       share.textContent = ofRows && value > 0 ? `${value > rows ? "all" : percent(value / rows)} of ${whole}` : "";
     },
   };
+}
+
+/** The rows or files of all the data, or of the largest source of an operator that comes before the join.
+ * @param {"size" | "files"} field @param {Operator | false} operator */
+function reaching(field, operator) {
+  const sources = sourcesOf(state.scenario).filter(
+    ({ name }) => !operator || (operator.sources?.includes(name) ?? true),
+  );
+  const counts = sources.map((each) => Number(each[field] ?? 1));
+  if (!counts.length) return state.scenario.data[field];
+  return operator ? Math.max(...counts) : counts.reduce((a, b) => a + b);
 }
 
 /** After a batch, an operator counts batches. @param {number} index Of the operator. */

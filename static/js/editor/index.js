@@ -1,13 +1,13 @@
 // The column of cards. It is rebuilt only when its shape changes, so that a slider survives its own drag.
 import { $ } from "../dom.js";
-import { frameworkName, frameworkOf } from "../scenario.js";
+import { frameworkName, frameworkOf, hasGivenLabels, sourcesOf } from "../scenario.js";
 import { state, subscribe } from "../state.js";
 import { makeSortable } from "./drag.js";
 import { setUpErrors } from "./errors.js";
 import { replaceKeepingFocus } from "./focus.js";
 import { loaderCard, loaderShape } from "./loader.js";
 import { fittingOperators, moveOperator, operatorCard, operatorChoices } from "./operators.js";
-import { dataCard, hasGivenLabels, loopCard } from "./settings.js";
+import { dataCard, loopCard, restartCard } from "./settings.js";
 import { offerSplit, splitCard } from "./split.js";
 
 /** @typedef {import("./controls.js").Bound} Bound */
@@ -17,7 +17,7 @@ const built = new Map();
 
 /** @param {string} selector @param {unknown} outline What its cards depend on. @param {() => Bound[]} build */
 function show(selector, outline, build) {
-  const shape = JSON.stringify([frameworkName(state.scenario), outline]);
+  const shape = JSON.stringify([frameworkName(state.scenario), sourcesOf(state.scenario).length, outline]);
   if (built.get(selector)?.shape !== shape) {
     const cards = build();
     built.set(selector, { shape, cards });
@@ -36,7 +36,7 @@ export function setUpEditor() {
     if (change === "view") return;
     const { data, pipeline } = state.scenario;
     const { loader } = frameworkOf(state.scenario);
-    show("#data", hasGivenLabels(), () => [dataCard()]);
+    show("#data", hasGivenLabels(state.scenario), () => [dataCard()]);
     show("#split", !!data.split, () => (data.split ? [splitCard()] : []));
     show(
       "#pipeline",
@@ -47,5 +47,6 @@ export function setUpEditor() {
     show("#add .choices", fittingOperators(), () => operatorChoices().map((element) => ({ element, sync() {} })));
     offerSplit();
     show("#training", null, () => [loopCard()]);
+    show("#restart", !!state.scenario.restart, () => (state.scenario.restart ? [restartCard()] : []));
   });
 }

@@ -1,11 +1,12 @@
 // The operators' cards: adding, removing, switching off and moving them.
 import { $, $$, announce, el, iconButton } from "../dom.js";
-import { meets, newOperator, operatorsOf } from "../scenario.js";
+import { joinAt, meets, newOperator, operatorsOf, placeFor, sourcesOf } from "../scenario.js";
 import { choice } from "../shell/menus.js";
 import { setValue, state } from "../state.js";
 import { card } from "./card.js";
 import { bindControl } from "./controls.js";
 import { makeToolbar } from "./focus.js";
+import { actsOn } from "./source-cards.js";
 import { withTrainingShare } from "./split.js";
 
 /** @param {number} index @param {string} selector */
@@ -34,8 +35,7 @@ function removeOperator(index) {
 /** @param {string} name */
 function addOperator(name) {
   const { pipeline } = state.scenario;
-  const { before } = operatorsOf(state.scenario)[name];
-  const at = [...pipeline, null].findIndex((each) => !each || before.includes(each.op));
+  const at = placeFor(state.scenario, name);
   setValue(["pipeline"], withTrainingShare(pipeline.toSpliced(at, 0, newOperator(state.scenario, name)), at));
   focusIn(at, ".grip");
 }
@@ -43,7 +43,10 @@ function addOperator(name) {
 /** The names of the operators that can be added to this scenario. */
 export function fittingOperators() {
   const operators = operatorsOf(state.scenario);
-  return Object.keys(operators).filter((name) => meets(state.scenario, operators[name].needs));
+  const mayJoin = sourcesOf(state.scenario).length > 0 && joinAt(state.scenario) < 0;
+  return Object.keys(operators).filter(
+    (name) => meets(state.scenario, operators[name].needs) && (mayJoin || !operators[name].joins),
+  );
 }
 
 export function operatorChoices() {
@@ -85,6 +88,7 @@ export function operatorCard({ op }, index) {
   const remove = iconButton("close", `Remove ${op}`, () => removeOperator(index));
   const after = [mover("up", index - 1), mover("down", index + 1), toggle, remove];
   const bound = controls.filter(({ name }) => name !== "enabled").map((control) => bindControl(control, path));
+  bound.push(actsOn(index));
   const { element, sync } = card({ title: op, path, help, tag: "li", before: [grip(op, index)], after }, bound);
   element.classList.add("operator");
   makeToolbar($("header", element), op);

@@ -22,8 +22,14 @@ function sharesOf(top, also) {
   return [...new Set([...stops, ...also.filter((value) => value > 0)])].sort((a, b) => a - b);
 }
 
-/** @param {string} id @param {(value: number, finished: boolean) => void} onMove @param {boolean} isShare */
-export function slider(id, onMove, isShare) {
+const STOPS = {
+  wide: stopsUpTo,
+  share: sharesOf,
+  each: (/** @type {number} */ top) => Array.from({ length: top }, (_, index) => index + 1),
+};
+
+/** @param {string} id @param {(value: number, finished: boolean) => void} onMove @param {keyof typeof STOPS} scale */
+export function slider(id, onMove, scale) {
   const input = el("input", { id, type: "range", min: 1, step: 1 });
   let stops = [1];
   let moving = false;
@@ -51,7 +57,7 @@ export function slider(id, onMove, isShare) {
   /** @param {number} value @param {number} top @param {number[]} also Values that must be reachable. */
   function show(value, top, also) {
     if (!moving) {
-      stops = (isShare ? sharesOf : stopsUpTo)(top, [value, ...also]);
+      stops = STOPS[scale](top, [value, ...also]);
       input.max = String(stops.length);
       input.value = String(stops.indexOf(value) + 1);
     }

@@ -1,7 +1,7 @@
 // The split of the stored rows: its card and the button that adds it. And how any split follows the number of rows.
 import { config } from "../config.js";
 import { $, announce, iconButton } from "../dom.js";
-import { frameworkOf, meets, operatorsOf, same, valueAt, withValue } from "../scenario.js";
+import { frameworkOf, joinAt, meets, operatorsOf, same, sourcesOf, valueAt, withValue } from "../scenario.js";
 import { setScenario, setValue, state } from "../state.js";
 import { card } from "./card.js";
 import { bindControl } from "./controls.js";
@@ -49,7 +49,7 @@ function removeSplit() {
 export function offerSplit() {
   const { data, pipeline } = state.scenario;
   const isSplitAlready = !!data.split || pipeline.some((each) => each.enabled !== false && isSplit(each));
-  const hidden = isSplitAlready || frameworkOf(state.scenario).reads_shards;
+  const hidden = isSplitAlready || joinAt(state.scenario) >= 0 || frameworkOf(state.scenario).reads_shards;
   Object.assign($("#add-split"), { hidden, onclick: addSplit });
 }
 
@@ -77,6 +77,7 @@ export function withSize(scenario, size) {
   const { data, pipeline } = scenario;
   let sized = withValue(scenario, ["data", "size"], size);
   if (typeof size !== "number" || !(size > 0 && data.size > 0)) return sized;
+  if (data.sources) sized = withValue(sized, ["data", "sources"], scaledSources(sourcesOf(scenario), size / data.size));
   const operators = pipeline.flatMap((_, index) => (cutsRows(pipeline, index) ? [["pipeline", index]] : []));
   for (const path of data.split ? [PATH] : operators)
     sized = withValue(sized, path, scaled(valueAt(scenario, path), size, data.size));
@@ -88,6 +89,16 @@ export function setSize(size, finished = true) {
   const from = scaling && same(scaling.to, state.scenario) ? scaling.from : state.scenario;
   scaling = { from, to: withSize(from, size) };
   setScenario(scaling.to, finished ? "done" : "live");
+}
+
+/** @param {{size: number}[]} sources @param {number} factor */
+function scaledSources(sources, factor) {
+  let end = 0;
+  return sources.map((each) => {
+    const start = end;
+    end += each.size;
+    return { ...each, size: Math.round(end * factor) - Math.round(start * factor) };
+  });
 }
 
 /** The ends of the parts are scaled, not their lengths, so parts that touched still do. @param {Json} split @param {number} size @param {number} before */

@@ -6,6 +6,7 @@ import { showRun } from "../subject/run-panel.js";
 import { showBatches } from "./batches.js";
 import { setUpCode, showCode } from "./code.js";
 import { setUpCompare, showCompare } from "./compare.js";
+import { setUpDeath, showDeath } from "./death.js";
 import { setUpFill } from "./fill.js";
 import { setUpFindings, showFindings } from "./findings.js";
 import { setUpFlow, showFlow } from "./flow/index.js";
@@ -13,6 +14,7 @@ import { followPointer } from "./highlight.js";
 import { setUpManySeeds, showManySeeds } from "./many-seeds.js";
 import { showPlainPanes } from "./plain-panes.js";
 import { setUpQuestions } from "./questions.js";
+import { setUpRestart, showRestart } from "./restart.js";
 import { nameSweep, setUpSweep } from "./sweep.js";
 import { setUpTabs } from "./tabs.js";
 import { showTraining } from "./training.js";
@@ -31,6 +33,8 @@ export function setUpViews() {
   setUpManySeeds();
   setUpFlow();
   setUpCompare();
+  setUpDeath();
+  setUpRestart();
 }
 
 /** @param {ViewAnswer} answer @param {Subject} about */
@@ -45,5 +49,6 @@ export async function showViews(answer, about) {
   showFlow(about.scenario, answer.colour);
   showTraining(about, answer.name);
   showManySeeds(about, answer.name);
-  await Promise.all([showBatches(answer), showPlainPanes(answer), showCompare(about)]);
+  await Promise.all([showBatches(answer), showPlainPanes(answer), showCompare(about), showRestart(answer, about)]);
+  showDeath(answer, about);
 }

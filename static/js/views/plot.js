@@ -35,7 +35,7 @@ function themed(text) {
 export async function drawPlot(frame, plot, name, onPick) {
   for (const choice of $$(".save button", frame)) {
     const format = choice.getAttribute("value");
-    choice.hidden = format === "csv" && !!frame.closest("#sides"); // those show other pipelines than the open one
+    choice.hidden = format === "csv" && !!frame.closest(".sides"); // those show other pipelines than the open one
     choice.onclick = () =>
       format === "csv"
         ? saveCsv()

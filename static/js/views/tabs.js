@@ -6,7 +6,7 @@ import { runOf } from "../subject/kinds.js";
 const tabs = $$("#tabs [role=tab]");
 const choices = $$("#panes button");
 const FIRST = choices[0].dataset.pane;
-const NEED_A_PIPELINE = ["flow", "seeds", "compare", "sweep"];
+const NEED_A_PIPELINE = ["flow", "seeds", "compare", "restart", "sweep"];
 /** The choice that each tab was left on. @type {Map<HTMLElement, HTMLElement>} */
 const lastChosen = new Map();
 /** The one that is drawn, which the server chooses unless the view does. */

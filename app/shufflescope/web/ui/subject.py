@@ -55,3 +55,4 @@ class Subject(BaseModel):
 
 class ViewRequest(Subject, View):
     size: tuple[_Pixels, _Pixels] = (960, 240)  # of the heatmaps
+    side_size: tuple[_Pixels, _Pixels] = (240, 160)  # of each of those that show a restart

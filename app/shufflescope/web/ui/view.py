@@ -28,6 +28,7 @@ from ...files.recordings.advice import advice
 from ...frameworks import framework_of
 from ..job import JobRequest
 from .real_run import LogVerdict, described
+from .restart import Restored, ways_to_restore
 from .subject import ViewRequest
 
 _TEXT_ROWS, _TEXT_LINES, _TEXT_LENGTH = 3_000, 2_000, 40_000
@@ -66,8 +67,10 @@ class ViewAnswer(BaseModel):
     colour: str
     picture: str
     epochs: EpochRange  # in view
+    steps: list[int]  # of each epoch, as far as all replicas get if the job does not die
     # Each of these only while its tab is open.
     text: str | None
+    restored: list[Restored] | None
     measures: list[Sequence[str]] | None
 
 
@@ -80,7 +83,7 @@ def view(job: JobRequest) -> ViewAnswer:
     available = colours.colourings(run)
     colouring = colours.choose(measures, available, request.colour)
     picture = displacement.choose(measures, request.picture)
-    epochs = batches.epochs_in_view(run, _first_epoch(request.epoch, parting), request.size[0], colouring)
+    epochs = batches.epochs_in_view(run, _first_epoch(request.epoch, parting, run), request.size[0], colouring)
     markers = {rule.code: each.marks for rule, each in diagnosis.observations.items() if each.marks}
     gravest = next((code for code in diagnosis.problems if code in markers), None)
     window, file_word = request.window("batches"), framework_of(diagnosis.scenario).file_word
@@ -125,13 +128,19 @@ def view(job: JobRequest) -> ViewAnswer:
         colour=colouring.name,
         picture=picture,
         epochs=EpochRange(first=epochs.start, stop=epochs.stop, total=len(run.streams[0].epochs)),
+        steps=[min(each.steps for each in own) for own in diagnosis.judged.measures.epochs],
+        restored=ways_to_restore(diagnosis.scenario, run, colouring.name, request.side_size, job.meter)
+        if request.tab == "restart"
+        else None,
         text=_batches_as_text(run) if request.tab == "text" else None,
         measures=[HEADINGS, *plain_measures(measures)] if request.tab == "measures" else None,
     )
 
 
-def _first_epoch(asked: int | None, parting: Difference | None) -> int:
-    return asked if asked is not None else parting.epoch if parting else 0
+def _first_epoch(asked: int | None, parting: Difference | None, run: Run) -> int:
+    if asked is not None:
+        return asked
+    return parting.epoch if parting else run.restart.epoch if run.restart else 0
 
 
 def _placed(said: Said) -> str:
