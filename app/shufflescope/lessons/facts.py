@@ -8,6 +8,7 @@ import numpy as np
 from ..analysis import many_seeds, training
 from ..analysis.findings import Diagnosis
 from ..analysis.positions import seen_so_far
+from ..analysis.restarts import damage_of
 from ..core.arrays import common, union
 from ..core.limits import Limits
 from ..core.meter import Meter
@@ -81,6 +82,8 @@ FACTS: dict[str, Callable[[Diagnosis], Value]] = {
     "memory": lambda run: run.measures.buffer_bytes,
     "validated": lambda run: len(run.measures.validated),
     "leaked": lambda run: len(common(run.measures.validated, union([epoch.distinct for epoch in _epochs(run)]))),
+    "too_often": lambda run: len(damage_of(run.run).too_often),
+    "too_seldom": lambda run: len(damage_of(run.run).too_seldom),
     "accuracy": lambda run: _accuracy(run, of_a_full_shuffle=False),
     "accuracy_if_shuffled": lambda run: _accuracy(run, of_a_full_shuffle=True),
     "can_come_first": _can_come_first,
