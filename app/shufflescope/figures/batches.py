@@ -18,10 +18,11 @@ from .columns import columns_for, suffix_of
 from .grid import Grid, plan
 from .lanes import place_axis, place_title, worker_tags
 from .origins import Origins, workers_at
-from .plot import ALERT, Plot, axis, figure, key_of, of_rows, pack, zoomable
+from .plot import ALERT, KeyEntry, Plot, axis, figure, key_of, of_rows, pack, zoomable
 from .view import ZoomWindow
 
 TITLE = "What is in each batch?"
+_DIES = "The job dies here"
 _HEADING = 20  # pixels
 _DIGIT = 0.64  # its width, as a share of the font's size
 _LEAST_FONT = 11  # for the ids of a small example
@@ -114,7 +115,10 @@ def batches(
     has_ids = any("texttemplate" in trace for trace in traces)
     hint = "" if has_ids else "Drag a box to zoom."
     across = place_title(run, grid)
-    return Plot(TITLE, how, _summary(run, epochs), drawn, reduced, key_of(traces), hint, across, sketchable=True)
+    key = key_of(traces)
+    if run.restart and run.restart.epoch in epochs:
+        key.append(KeyEntry(_DIES + ": drag it" * (among == 1), "line-ew-open", ALERT))
+    return Plot(TITLE, how, _summary(run, epochs), drawn, reduced, key, hint, across, sketchable=True)
 
 
 def _lane_widths(run: Run, epochs: range) -> list[int]:
@@ -215,7 +219,7 @@ def _parting(run: Run, index: int, grid: Grid, parting: marks.Step) -> dict[str,
 
 
 def _death_line(step: int, grid: Grid) -> Json:
-    trace: Json = {"type": "scatter", "mode": "lines", "name": "The job dies", "hoverinfo": "skip"}
+    trace: Json = {"type": "scatter", "mode": "lines", "name": _DIES, "hoverinfo": "skip"}
     trace["line"] = {"color": ALERT, "width": 3}
     return trace | {"x": [grid.x[0] - 0.5, grid.x[1] + 0.5], "y": [step + 0.5] * 2}
 

@@ -69,7 +69,7 @@ def _unmoved(measures: Measures, moves: Moves) -> tuple[np.ndarray, np.ndarray]:
     sources = measures.run.storage.sources_of(rows) * bool(measures.run.intent.join)  # each has its own line
     order = np.lexsort((rows, places, sources))
     places, ids = places[order].astype(float), rows[order].astype(float) + measures.run.storage.data.start
-    breaks = np.flatnonzero((np.diff(ids) <= 0) | (np.diff(sources[order]) > 0)) + 1
+    breaks = np.flatnonzero((np.diff(ids) < 0) | (np.diff(sources[order]) > 0)) + 1
     return np.insert(places, breaks, np.nan), np.insert(ids, breaks, np.nan)
 
 

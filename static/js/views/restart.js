@@ -41,6 +41,6 @@ export function showRestart({ restored, name }, { scenario }) {
   if (!drawn.length) return;
   shareKey($("#restored"), $("#under-restored .key"));
   const reduced = new Set(restored?.map(({ plot }) => plot?.reduced ?? ""));
-  $("#under-restored p").textContent = ["The red line is where the job dies.", ...reduced].join(" ");
+  $("#under-restored p").textContent = [`Each shows epoch ${scenario.restart.epoch + 1}.`, ...reduced].join(" ");
   return Promise.all(drawn);
 }

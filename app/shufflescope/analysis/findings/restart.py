@@ -5,7 +5,7 @@ from ...core.concerned import Concerned
 from ...core.words import count
 from ..measures import Measures
 from ..restarts import Damage, damage_of
-from .rule import Observation, in_every_epoch, rule
+from .rule import Observation, among, rule
 
 
 @rule(
@@ -19,10 +19,11 @@ from .rule import Observation, in_every_epoch, rule
 def bad_restart(measures: Measures) -> Observation | None:
     if not (damage := damage_of(measures.run)):
         return None
+    since = measures.run.restart.epoch if measures.run.restart else 0
     rows = union([damage.too_often, damage.too_seldom])
     return Observation(
         f"After the restart, {in_words(damage)}.",
-        marks=in_every_epoch(rows),
+        marks=among(lambda epoch: rows if epoch >= since else rows[:0]),
         rows=(lambda: Concerned("trained on more or less often because of the restart", rows)) if len(rows) else None,
     )
 

@@ -22,7 +22,7 @@ from ...figures.scales import before_trimming, share_scales, trim
 from ...figures.view import ZoomWindow
 from ...frameworks import execute
 
-_LISTED = 12
+_LISTED, _HEADING = 12, 18
 _WAYS = controls_of(Restart)["restore"].choice_labels
 
 
@@ -65,6 +65,8 @@ def ways_to_restore(scenario: Scenario, run: Run, colour: str, size: tuple[int, 
     share_scales(plots)
     for plot in plots:
         trim(plot)
+        if plot.figure:  # all show one epoch, which the page names once
+            plot.figure["layout"]["annotations"], plot.figure["layout"]["margin"]["t"] = [], 2
     return sides
 
 
@@ -93,7 +95,7 @@ def _heatmap(run: Run, epoch: int, marked: Ints, colour: str, size: tuple[int, i
         run,
         available.get(colour, available["id"]),
         range(epoch, epoch + 1),
-        before_trimming(size),
+        before_trimming((size[0], size[1] + _HEADING)),
         ZoomWindow(),
         among=1 + len(_WAYS),
         findings={"marked": in_every_epoch(marked)},
