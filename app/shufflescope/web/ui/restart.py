@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 from pydantic import BaseModel
 
-from ...analysis.findings.restart import in_words
 from ...analysis.findings.rule import in_every_epoch
 from ...analysis.restarts import Damage, damage_of
 from ...core.arrays import Ints
@@ -56,7 +55,7 @@ def ways_to_restore(scenario: Scenario, run: Run, colour: str, size: tuple[int, 
                 title=label.capitalize(),
                 restore=way,
                 is_bad=bool(damage),
-                said=_verdict(own, damage),
+                said=_verdict(own, damage, run.unbroken),
                 listed=_listed(damage, own.storage.data.start),
                 plot=_heatmap(own, epoch, damage.too_often, colour, size),
             )
@@ -70,20 +69,26 @@ def ways_to_restore(scenario: Scenario, run: Run, colour: str, size: tuple[int, 
     return sides
 
 
-def _verdict(run: Run, damage: Damage) -> str:
+def _verdict(run: Run, damage: Damage, never_died: Run) -> str:
+    if damage.replays is not None:
+        return f"The order of epoch {damage.replays + 1} comes back."
     if damage:
-        words = in_words(damage)
-        return f"{words[0].upper()}{words[1:]}."
-    assert run.unbroken
-    pairs = zip(run.merged, run.unbroken.merged, strict=True)
-    is_same = all(np.array_equal(one.rows, other.rows) for one, other in pairs)
-    return "It goes on as if it had never died." if is_same else "Another order, and no row is the worse for it."
+        return "It does not get the rows that it should."
+    if _is_alike(run, never_died):
+        return "It goes on as if it had never died."
+    if run.unbroken and _is_alike(run, run.unbroken):
+        return "With this loader the order is another from the start. It goes on as if it had never died."
+    return "Another order, and no row is the worse for it."
+
+
+def _is_alike(one: Run, other: Run) -> bool:
+    return all(np.array_equal(own.rows, its.rows) for own, its in zip(one.merged, other.merged, strict=True))
 
 
 def _listed(damage: Damage, start: int) -> list[str]:
-    lists = {"Too often": damage.too_often, "Too seldom": damage.too_seldom}
+    lists = {"too often": damage.too_often, "too seldom": damage.too_seldom}
     return [
-        f"{name}: {', '.join(map(str, rows[:_LISTED] + start))}{', …' * (len(rows) > _LISTED)}"
+        f"{len(rows):,} {name}: {', '.join(map(str, rows[:_LISTED] + start))}{', …' * (len(rows) > _LISTED)}"
         for name, rows in lists.items()
         if len(rows)
     ]
