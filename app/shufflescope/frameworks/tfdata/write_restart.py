@@ -121,6 +121,8 @@ def _fit(restart: Restart, start: str, steps: object, validates: bool) -> list[s
         "try:",
         "    fit(die)",
         "except Died:",
-        f"    {_AFRESH}",
-        f"    {call('fit', 'go_on', first=death if skips else None, **again)}",
+        "    pass",
+        "",
+        _AFRESH,
+        call("fit", "go_on", first=death if skips else None, **again),
     ]

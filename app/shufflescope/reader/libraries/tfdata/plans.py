@@ -10,7 +10,7 @@ from ...plans.plan import ASSUMED_BUFFER, Plan
 from ...plans.training import Training
 from ...python import rows
 from ...python.places import Fault, Place
-from ...python.reads import Fit
+from ...python.reads import Fit, Read
 from ...python.row_sets import Rows, possible_copies, whole
 from ...python.script import Script
 from ...python.values import as_a, is_whole
@@ -256,8 +256,22 @@ def _other_reads(plan: Plan, training: Training, links: list[Dataset], held: Hel
             and any(matters or link.kind in ("shuffle", "cache") for link in shared)
         ):
             plan.not_exact(read.place, "this reads the pipeline too, which may shift every later order")
+    for read in training.script.reads if training.seen else ():
+        if read not in training.reads and _starts_afresh(training, read):
+            plan.not_exact(read.place, "the pipeline is built again and read on, and only its first life is shown")
     if held and (not held.is_plain or (training.seen and not training.follows_each_epoch(held.reads))):
         plan.not_exact(held.reads[0].place, "validation is shown in its input's order, once after each epoch")
+
+
+def _starts_afresh(training: Training, read: Read) -> bool:
+    """Whether the same lines have made the same pipeline once more for the same work, as after a restart."""
+    first = training.first
+    if not isinstance(read.feed, Dataset) or read.role != first.role or read.stepped != first.stepped:
+        return False
+    if any(one.loop is other.loop and one != other for one, other in zip(read.turns, first.turns, strict=False)):
+        return False  # another replica, fold or run
+    own, its = dataset_of(first).chain(), dataset_of(read).chain()
+    return own[0] is not its[0] and [(each.place, each.op) for each in own] == [(each.place, each.op) for each in its]
 
 
 def _point(plan: Plan, links: list[Dataset], held: HeldOut | None) -> None:
