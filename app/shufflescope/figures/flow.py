@@ -199,11 +199,12 @@ def _with_idle_operators(boxes: list[Box], replay: Replay) -> list[Box]:
     present = {(box.station.operator, box.lane) for box in boxes}
     leaves = [lane for lane in _leaves([box.lane for box in boxes]) if VALIDATION not in lane]
     lanes = dict.fromkeys([*leaves, *(lane[:-1] for lane in leaves if source_of(lane))])
+    is_parted = any(map(source_of, lanes))  # a join that is never opened has no lanes, so all stand in one
     return boxes + [
         Box(known.get(station.operator) or idle(station), lane)
         for station in replay.stage.stations
         for lane in lanes
-        if (station.operator, lane) not in present and replay.stage.stands_in(station, lane)
+        if (station.operator, lane) not in present and (not is_parted or replay.stage.stands_in(station, lane))
     ]
 
 
