@@ -67,7 +67,13 @@ def _within(keys: Ints, storage: Storage) -> Ints:
     is_first_pass = keys.max(initial=0) < storage.size  # rows then sort by source as they are
     sources = storage.narrow_sources_of(keys if is_first_pass else keys % storage.size)
     in_order = _sorted_positions(keys if is_first_pass else _by_source(keys, sources.astype(np.int64)))
-    return sources.argsort(kind="stable")[in_order]
+    positions, start = np.empty(len(keys), np.int64), 0  # a sort would need as much again
+    for source in range(len(storage.data.parts)):
+        for first in range(0, len(keys), _PIECE):
+            own = np.flatnonzero(sources[first : first + _PIECE] == source)
+            positions[start : start + len(own)] = own + first
+            start += len(own)
+    return positions[in_order]
 
 
 def _by_source(values: Ints, sources: Ints) -> Ints:

@@ -1,6 +1,6 @@
 """The dataset behind both joins: each request goes to the source that a stream of choices names."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -151,13 +151,14 @@ class _Join(DatasetIterator):
 
     def _merged(self, parts: list[Items], plan: list[tuple[Turns, Ints]]) -> Items:
         self.meter.hold(sum(len(each.values) + sum(map(len, each.splits)) for each in parts), DRAW / 2)
-        pieces, starts = [], np.zeros(len(parts), np.int64)
-        for turns, counts in plan:
-            places = np.empty(len(turns), np.int64)
-            places[turns.argsort(kind="stable")] = np.arange(len(turns))
-            spans = zip(parts, starts.tolist(), (starts := starts + counts).tolist(), strict=True)
-            pieces.append(concat([part.slice(start, stop) for part, start, stop in spans]).gather(places))
-        return concat(pieces)
+        pieces = _pieces(parts, plan)
+        if any(each.splits for each in parts):
+            return concat(list(pieces))
+        values, start = np.empty(sum(map(len, parts)), np.int64), 0  # so that the pieces need not all be kept
+        for piece in pieces:
+            values[start : start + len(piece)] = piece.values
+            start += len(piece)
+        return Items(values)
 
     def waiting(self) -> list[Ints]:
         return [keys for each in self._inputs for keys in each.waiting()]
@@ -172,3 +173,12 @@ class _Join(DatasetIterator):
 
     def _hang(self) -> None:
         self._hangs = True
+
+
+def _pieces(parts: list[Items], plan: list[tuple[Turns, Ints]]) -> Iterable[Items]:
+    starts = np.zeros(len(parts), np.int64)
+    for turns, counts in plan:
+        places = np.empty(len(turns), np.int64)
+        places[turns.argsort(kind="stable")] = np.arange(len(turns))
+        spans = zip(parts, starts.tolist(), (starts := starts + counts).tolist(), strict=True)
+        yield concat([part.slice(start, stop) for part, start, stop in spans]).gather(places)
