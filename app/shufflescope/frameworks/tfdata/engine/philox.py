@@ -41,7 +41,8 @@ def _doubles(seeds: Pair, first: int, count: int) -> NDArray[np.float64]:
     mixed[0] = more[0] = 0
     even, odd = _rounds(mixed, more, (key + step for step in _KEY_STEPS))
     mantissas: Wide = (even[0] & np.uint64(0xFFFFF)) << _HALF | odd[0] & _LOW
-    return mantissas.view(np.int64) * 2.0**-52
+    doubles: NDArray[np.float64] = np.multiply(mantissas.view(np.int64), 2.0**-52, dtype=np.float64)
+    return doubles
 
 
 def _blocks(seeds: Pair, first: int, count: int) -> NDArray[np.uint32]:
