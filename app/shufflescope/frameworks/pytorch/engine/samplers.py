@@ -77,7 +77,7 @@ def _multinomial(weights: NDArray[np.float64], count: int, default: Generator, m
     # Between the corners the running sum is a straight line but for rounding, and only near a tie can that matter.
     places = np.interp(uniforms, np.append(0, running[corners]), np.append(0, corners + 1))
     rounding = (len(weights) + 8) * 2.0**-51 * (total / float(min(each for each in weights[corners] if each)))
-    indices = places.astype(np.int64)
+    indices: Ints = places.astype(np.int64)
     places -= indices
     near_ties = np.flatnonzero(~((places > rounding) & (places < 1 - rounding)))
     indices[near_ties] = _searched(running, uniforms[near_ties])
