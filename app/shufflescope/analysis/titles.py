@@ -7,6 +7,7 @@ FINDING_TITLES = {
     "endless-epoch": "An epoch never ends",
     "buffer-memory": "The buffers do not fit",
     "shuffle-ignored": "A shuffle has no effect",
+    "source-repeated": "A source is repeated",
     "replicas-overlap": "Replicas get the same rows",
     "rows-repeated": "Rows come twice",
     "rows-missed": "Rows are left out",
@@ -24,7 +25,6 @@ FINDING_TITLES = {
     "duplicate-in-batch": "A batch has a row twice",
     "passes-mix": "Rows repeat before all have come",
     "short-batch": "A batch is short",
-    "source-repeated": "A source is repeated",
     "idle-workers": "A worker gets no rows",
     "not-repeatable": "The order varies between runs",
 }

@@ -91,7 +91,7 @@ def colourings(run: Run) -> dict[str, Colouring]:
         label = classes.name if classes.names else None
         found.append(Colouring("class", 0, len(classes.sizes) - 1, lambda epoch, at: classes.of(epoch.rows[at]), label))
     found.append(Colouring("pass", 1, last_pass + 1, lambda epoch, at: epoch.passes[at] + np.int64(1)))
-    if (files := run.storage.data.file_count) > 1:
+    if (files := run.storage.data.file_count) > len(run.storage.data.parts):
         found.append(Colouring("file", 0, files - 1, lambda epoch, at: run.storage.files_of(epoch.rows[at])))
     workers = [epoch.workers for stream in run.train for epoch in stream.epochs if epoch.workers is not None]
     if workers:

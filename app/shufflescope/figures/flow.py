@@ -105,7 +105,10 @@ def film(replay: Replay, colouring: Colouring) -> FlowFilm:
         [*reel.boxes, *(each for each in replay.stage.boxes if each not in reel.boxes)], replay
     )
     lanes = _leaves([box.lane for box in replay.stage.boxes])
-    stations = sorted(dict.fromkeys(box.station for box in boxes), key=lambda station: station.place)
+    # An operator stands in one column, even if the framework runs it differently for some source.
+    columns = {_column(box.station): box.station for box in reversed(boxes)}
+    stations = sorted(dict.fromkeys(columns[_column(box.station)] for box in boxes), key=lambda station: station.place)
+    boxes = [Box(columns[_column(box.station)], box.lane) for box in boxes]
     run = replay.run
     fills = by_source(run.storage).fills(list(range(replay.drawn_sources)))
     return FlowFilm(
@@ -123,6 +126,10 @@ def film(replay: Replay, colouring: Colouring) -> FlowFilm:
         step_noun="batch" if run.intent.batch_rows else "step",
         replicas=len(run.train) * (len(replay.replicas) < len(run.train)),
     )
+
+
+def _column(station: Station) -> object:
+    return station if station.operator is None else (station.operator, station.role)
 
 
 _Chip = tuple[int, bool, int | None]  # its key, whether it is a file, and its worker

@@ -48,7 +48,7 @@ def source_shares(measures: Measures, columns: Columns) -> Plot:
             own += [_markers(measures, kind, *each, most) for kind, each in marks.items() if len(each[0])]
         traces += [trace | {"xaxis": f"x{suffix_of(place)}"} for trace in own]
         options = {"domain": columns.domain(place), "anchor": "y", "showgrid": False, "fixedrange": True}
-        layout[f"xaxis{suffix_of(place)}"] = axis("", (0, longest), **options)
+        layout[f"xaxis{suffix_of(place)}"] = axis("", (0.5, longest + 0.5), **options)
     ticks = {"tickvals": [0, 25, 50, 75, 100], "ticktext": ["0%", "25%", "50%", "75%", "100%"]}
     unit = "batches" if sources.draws_batches else "rows"
     layout["yaxis"] = axis(f"Share of {unit}", (0, 100), showgrid=False, fixedrange=True, **ticks)
@@ -69,7 +69,7 @@ def _bands(measures: Measures, index: int, fills: list[str], epochs: int) -> lis
     parts = min(max(draws // _DRAWS, _PARTS[0]), _PARTS[1], _MOST_POINTS // (epochs * len(fills)), steps)
     counts = sources.in_parts(epoch, parts)
     edges = np.pad(100 * counts.cumsum(axis=1) / counts.sum(axis=1, keepdims=True), ((0, 0), (1, 0))).repeat(2, axis=0)
-    x = (np.arange(parts + 1) * steps / parts).repeat(2)[1:-1]
+    x = (0.5 + np.arange(parts + 1) * steps / parts).repeat(2)[1:-1]
     band: Json = {"type": "scatter", "mode": "lines", "fill": "toself", "line": {"width": 0}}
     band |= {"x": pack(np.append(x, x[::-1]).round(2)), "hoveron": "fills", "hoverinfo": "text"}
     bands = []
@@ -83,7 +83,7 @@ def _bands(measures: Measures, index: int, fills: list[str], epochs: int) -> lis
 def _asked(measures: Measures, index: int) -> Json:
     levels, steps = (100 * measures.sources.asked.cumsum()[:-1]).round(2), len(measures.run.rows_per_step[index])
     line = {"color": INK, "width": 2, "dash": "dash"}
-    x, y = np.tile([0, steps, np.nan], len(levels)), np.outer(levels, [1, 1, np.nan]).ravel()
+    x, y = np.tile([0.5, steps + 0.5, np.nan], len(levels)), np.outer(levels, [1, 1, np.nan]).ravel()
     trace = {"type": "scatter", "mode": "lines", "name": ASKED, "hoverinfo": "skip"}
     return trace | {"x": pack(x), "y": pack(y), "line": line}
 
@@ -121,7 +121,7 @@ def _markers(measures: Measures, kind: str, steps: Ints, which: Ints, most: int)
         f"{as_text(names[at], 12)} {kind.lower()} in {unit} {step:,}" for at, step in zip(which, steps, strict=True)
     ]
     y = (100 * (asked.cumsum() - asked / 2))[which].round(1)
-    return trace | {"x": pack(steps - 0.5), "y": pack(y), "hovertext": said, "hoverinfo": "text"}
+    return trace | {"x": pack(steps), "y": pack(y), "hovertext": said, "hoverinfo": "text"}
 
 
 def _summary(measures: Measures) -> str:

@@ -24,6 +24,7 @@ RULES = [
     loop.endless_epoch,
     loop.buffer_memory,
     loop.shuffle_ignored,
+    mixture.source_repeated,  # a note, which explains those of a weighted sampler
     coverage.replicas_overlap,
     coverage.rows_repeated,
     coverage.rows_missed,
@@ -41,7 +42,6 @@ RULES = [
     batches.duplicate_in_batch,
     batches.passes_mix,
     batches.short_batch,
-    mixture.source_repeated,
     loop.idle_workers,
     loop.not_repeatable,
 ]

@@ -110,9 +110,11 @@ def mixture_drift(measures: Measures) -> Observation | None:
 def _ran_out(measures: Measures, epoch: int, strays: Mask) -> tuple[int, str] | None:
     """The source that ends first is the cause; the others only fill its place."""
     tenths = measures.sources.tenths[epoch]
-    gone = np.flatnonzero(strays[-1] & (tenths[-1] == 0) & tenths.any(axis=0)).tolist()
+    gone = np.flatnonzero(strays[-1] & (tenths[-1] == 0)).tolist()
     if not gone:
         return None
+    if absent := [each for each in gone if not tenths[:, each].any()]:
+        return absent[0], "0%"
     draws = measures.sources.draws(measures.run.merged[epoch])
     last, source = min((int(np.flatnonzero(draws == each)[-1]), each) for each in gone)
     return source, f"none of it comes after {percent((last + 1) / len(draws))}"
