@@ -21,7 +21,7 @@ def tour(page):
     expect(page.locator("#findings .primary").first).to_be_visible()
     page.locator("#more-findings").click()
     yield "html"
-    for pane in PANES:
+    for pane in (each for each in PANES if each != "sources"):  # which only several sources bring
         open_pane(page, pane)
         if pane == "compare":
             press(page, "Pin this pipeline")

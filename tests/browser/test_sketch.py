@@ -8,7 +8,7 @@ from PIL import Image, ImageFilter
 from playwright.sync_api import expect
 
 from tests.support.page import PHONE, PROJECTOR, batches_shown, enter, settle
-from tests.support.scenarios import OPENING, THIRTEEN, batch, op, repeat, shuffle, sorted_classes, tf, torch
+from tests.support.scenarios import OPENING, THIRTEEN, batch, op, repeat, shuffle, sorted_classes, sourced, tf, torch
 
 NAMED = {"size": 12, "labels": {"values": ["<cat>", "a dog & 100%"] * 6}}
 CASES = {
@@ -19,6 +19,7 @@ CASES = {
     "workers": (torch(24, op("shard"), dataset="iterable", replicas=2, num_workers=2, batch_size=3), "", {}),
     "names, on a phone": (tf(NAMED, shuffle(5), batch(4), epochs=6), "&picture=displacement", PHONE),
     "histogram": (tf(1000, shuffle(100), batch(4)), "&picture=histogram", {}),
+    "sources": (tf(sourced(web=90, code=30), shuffle(30), batch(4)), "&tab=sources", {}),
     "projector": (OPENING, "&present=1&picture=epochs", PROJECTOR),
 }
 NUDGE = """(slider) => {
@@ -41,7 +42,7 @@ def test_the_picture_does_not_jump_when_plotly_takes_over(visit, case):
     page = visit(scenario, view, plotly=True, **screen)
     page.get_by_role("slider", name="Batch size").evaluate(NUDGE)
     settle(page)
-    for plot in ("batches", "displacement"):
+    for plot in ("batches", "mixture" if case == "sources" else "displacement"):
         stage = page.locator(f"#{plot} .stage")
         drawn = blurred(stage)
         page.locator(f"#{plot}").evaluate("frame => frame.classList.add('sketched')")  # its last sketch is still there

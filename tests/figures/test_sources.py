@@ -93,3 +93,15 @@ def test_flow_says_what_it_leaves_out():
     film = film_of(document)
     assert film.note == "This is the job that never died: Flow leaves the restart out. Drawn here: 4 of 5 sources."
     assert "Row 8 comes from e (not drawn) and reaches training as step 5." in [each.sentence for each in film.frames]
+
+
+@pytest.mark.parametrize(("weights", "lanes"), [([1, 0, 1], {("a", "#0072b2"), ("c", "#009e73")}), ([0, 0, 1], set())])
+def test_a_source_without_weight_has_no_lane(weights, lanes):
+    film = film_of(tf(sourced(a=3, b=3, c=3), shuffle(2), op("sample_from_datasets", weights=weights, seed=1)))
+    assert {(box.source, box.source_fill) for box in film.boxes if box.source} == lanes
+    assert film.note == f"Drawn here: {sum(weights)} of 3 sources."
+
+
+def test_an_operator_has_one_column_even_where_it_is_fused_for_one_source():
+    film = film_of(tf(DATA, shuffle(4), op("repeat", count=2, sources=["code"]), TURNS))
+    assert [each.name for each in film.stations].count("shuffle") == 1

@@ -29,8 +29,8 @@ def name_of(scenario: Scenario) -> str:
             if getattr(loader, name) != getattr(usual, name)
         }
         arguments = ", ".join(f"{name}={_text(getattr(loader, name), each)}" for name, each in given.items())
-        weights = [weights_in(each) for _, each in loader if isinstance(each, Model)]
-        arguments += "".join(f", weights={_weights(each)}" for each in weights if each)
+        samplers = [weights_in(each) for _, each in loader if isinstance(each, Model)]
+        arguments += "".join(f", weights={_weights(each)}" for each in samplers if each)
         steps.append(f"{loader.card_title}({arguments})")
     data = count(scenario.data.size, "row") + f" ({_sources(scenario)})" * bool(scenario.data.sources)
     data += ", pre-shuffled" * (scenario.data.preshuffle_seed is not None)

@@ -74,11 +74,17 @@ def _colour(scale: list[tuple[float, str]], share: float) -> str:
     return ""
 
 
-def by_source(storage: Storage) -> Colouring:
+def _by_source(storage: Storage) -> Colouring:
     names = [each.name for each in storage.data.parts]
     return Colouring(
         "source", 0, len(names) - 1, lambda epoch, at: storage.sources_of(epoch.rows[at]), names.__getitem__
     )
+
+
+def source_fills(storage: Storage) -> dict[str, str]:
+    """The colour of each, by its name."""
+    names = [each.name for each in storage.data.parts]
+    return dict(zip(names, _by_source(storage).fills(list(range(len(names)))), strict=True))
 
 
 def colourings(run: Run) -> dict[str, Colouring]:
@@ -86,7 +92,7 @@ def colourings(run: Run) -> dict[str, Colouring]:
     last_pass = max(int(epoch.passes.max(initial=0)) for stream in run.streams for epoch in stream.epochs)
     found = [Colouring("id", start, start + run.storage.size - 1, lambda epoch, at: epoch.rows[at] + start)]
     if run.storage.data.sources:
-        found.append(by_source(run.storage))
+        found.append(_by_source(run.storage))
     if classes:
         label = classes.name if classes.names else None
         found.append(Colouring("class", 0, len(classes.sizes) - 1, lambda epoch, at: classes.of(epoch.rows[at]), label))

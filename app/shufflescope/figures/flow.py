@@ -10,7 +10,7 @@ from ..analysis.flow.stage import idle
 from ..core.items import Items
 from ..core.run import Epoch
 from ..core.trace import Role, Station
-from .colours import Colouring, by_source
+from .colours import Colouring, source_fills
 
 _MOST_FRAMES = 320
 _MOST_BYTES = 110_000  # two more frames may follow, and each can be large
@@ -110,7 +110,7 @@ def film(replay: Replay, colouring: Colouring) -> FlowFilm:
     stations = sorted(dict.fromkeys(columns[_column(box.station)] for box in boxes), key=lambda station: station.place)
     boxes = [Box(columns[_column(box.station)], box.lane) for box in boxes]
     run = replay.run
-    fills = by_source(run.storage).fills(list(range(replay.drawn_sources)))
+    fills = source_fills(run.storage)
     return FlowFilm(
         stations=[FlowStation(each.name, each.role, each.size, _detail(each), _about(each)) for each in stations],
         boxes=[_placed(box, stations, lanes, fills) for box in boxes],
@@ -215,9 +215,9 @@ def _with_idle_operators(boxes: list[Box], replay: Replay) -> list[Box]:
     ]
 
 
-def _placed(box: Box, stations: list[Station], lanes: list[Lane], fills: list[str]) -> FlowBox:
+def _placed(box: Box, stations: list[Station], lanes: list[Lane], fills: dict[str, str]) -> FlowBox:
     own = [index for index, lane in enumerate(lanes) if lane[: len(box.lane)] == box.lane]
-    name, fill = (source.name, fills[source.number]) if (source := source_of(box.lane)) else ("", "")
+    name, fill = (source.name, fills[source.name]) if (source := source_of(box.lane)) else ("", "")
     return FlowBox(stations.index(box.station), own[0], len(own), lane_name(box.lane), name, fill)
 
 
@@ -250,8 +250,9 @@ def _note(replay: Replay) -> str:
         said.append(f"{len(replay.replicas)} of {replicas:,} replicas")
     if replay.drawn_workers < replay.workers:
         said.append(f"{replay.drawn_workers} of {replay.workers:,} workers")
-    if replay.drawn_sources < (sources := len(replay.run.storage.data.parts)):
-        said.append(f"{replay.drawn_sources} of {sources} sources")
+    drawn = max(1, len({source_of(box.lane) for box in replay.stage.boxes} - {None}))  # none without weight is read
+    if drawn < (sources := len(replay.run.storage.data.parts)):
+        said.append(f"{drawn} of {sources} sources")
     if replay.run.validation and replicas > 1:
         said.append("one replica's validation")
     notes = ["This is the job that never died: Flow leaves the restart out."] * bool(replay.restart)

@@ -11,7 +11,7 @@ from ..analysis.positions import pass_starts
 from ..core.arrays import Ints
 from ..core.fields import Json
 from ..core.words import listed, percent
-from .colours import by_source
+from .colours import source_fills
 from .columns import Columns, suffix_of
 from .plot import ALERT, INK, PAPER, KeyEntry, Plot, as_text, axis, figure, pack
 
@@ -35,7 +35,7 @@ def source_shares(measures: Measures, columns: Columns) -> Plot:
     if not (longest := max(len(run.rows_per_step[index]) for index in columns.epochs)):
         return Plot(_TITLE, _HOW, "The pipeline delivers nothing here.")
     sources = measures.sources
-    fills = by_source(run.storage).fills(list(range(len(sources.names))))
+    fills = list(source_fills(run.storage).values())
     traces: list[Json] = []
     layout: Json = {"annotations": columns.headings()}
     is_thinned, most = False, _MOST_MARKS // (len(columns.epochs) * len(fills))

@@ -1,5 +1,6 @@
 // Paints a figure on a canvas, several times as fast as Plotly does and in the same places.
-// It knows only what the heatmaps, the displacement plots and the histogram use; a browser test compares the pixels.
+// It knows only what the heatmaps, the displacement plots, the histogram and the sources' shares use.
+// A browser test compares the pixels.
 import { axisNames, scaleOf } from "./geometry.js";
 import { paintTrace } from "./sketch-traces.js";
 

@@ -87,17 +87,17 @@ class Replay:
         self.run = run = execute(scenario, meter, RunOptions(trace=self._trace, dies=False))
 
         self.restart = scenario.restart  # which is left out
-        self.drawn_sources = min(len(scenario.data.parts), _LANES)
-        copies = _LANES // self.drawn_sources
+        sources = min(len(scenario.data.parts), _LANES)
+        copies = _LANES // sources
         self.workers = _inner_lanes(self._trace.deliveries[first, epoch, False], run.storage)
         self.drawn_workers = min(self.workers, max(1, copies // min(2, len(self._trace.replicas))))
         self.replicas = self._trace.replicas[: copies // max(1, self.drawn_workers)]
         stages = enabled(scenario)
         boxes = (len(self.replicas) * max(1, self.drawn_workers) + bool(run.validation)) * (len(stages) + 5)
-        boxes *= self.drawn_sources
+        boxes *= sources
         noun = framework_of(scenario).file_word
         rows = max(4, min(_ROWS_IN_A_BOX, _ROWS_IN_ALL // boxes))
-        self.stage = Stage(run.storage, meter, stages, noun, self.drawn_workers, self.drawn_sources, rows)
+        self.stage = Stage(run.storage, meter, stages, noun, self.drawn_workers, sources, rows)
 
         streams = [run.train[replica] for replica in self.replicas] + run.validation[first : first + 1]
         self._loops = [_Loop(stream, self._lane(stream), self.stage) for stream in streams]

@@ -19,7 +19,12 @@ _ONE_BY_ONE, _BEFORE_A_RUSH = 16, 5  # of more arrivals in a row than the first,
 
 class Cursor:
     def __init__(self, visit: Visit, setting: Setting, stage: Stage) -> None:
-        if visit.station.role == "source" and stage.storage.data.sources and not source_of(setting.lane):
+        if (
+            visit.station.role == "source"
+            and stage.storage.data.sources
+            and not source_of(setting.lane)
+            and stage.join < 0
+        ):
             visit = taken_apart(visit, stage.storage, setting.of_files)
         self.visit, self.stage, self.role = visit, stage, visit.station.role
         self._joins_sources = joins_sources(visit, stage.storage)
@@ -82,7 +87,7 @@ class Cursor:
 
     def _lane(self, index: int) -> Lane:
         name = self.visit.lanes[index]
-        return (*self.setting.lane, SourceLane(index, name) if self._joins_sources else name)
+        return (*self.setting.lane, SourceLane(name) if self._joins_sources else name)
 
     def _open(self, index: int) -> tuple["Cursor", list[Box]]:
         """The cursor of an input, and the boxes on the way from it."""

@@ -10,7 +10,6 @@ from ...core.trace import Station
 class SourceLane(NamedTuple):
     """Its name is the user's, and so must not pass for one of ours."""
 
-    number: int
     name: str
 
 

@@ -14,8 +14,8 @@ _ABOUT = "Puts the sources one after another. Only a later shuffle can mix them.
 
 def joins_sources(visit: Visit, storage: Storage) -> bool:
     """Rather than workers, whose turns come after all operators."""
-    names = [each.name for each in storage.data.sources or ()]
-    return bool(names) and list(visit.lanes) == names and visit.station.place < LAST // 2
+    names = {each.name for each in storage.data.sources or ()}
+    return bool(visit.lanes) and set(visit.lanes) <= names and visit.station.place < LAST // 2
 
 
 def taken_apart(visit: Visit, storage: Storage, of_files: bool) -> Visit:

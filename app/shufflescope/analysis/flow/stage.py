@@ -37,6 +37,7 @@ class Stage:
     def __post_init__(self) -> None:
         self.stride = stride_of(self.storage.data)
         self.rows_of_a_batch = min(_ROWS_OF_A_BATCH, self.most_rows // 2)
+        self.join = next((place for place, op in self.stages if op.has(Trait.JOINS)), -1)
         self.stations = [station_of(op, place) for place, op in self.stages]
 
     def box(self, station: Station, lane: Lane) -> Box:
@@ -45,10 +46,9 @@ class Stage:
 
     def stands_in(self, operator: Station, lane: Lane) -> bool:
         """An operator before a join stands in the lanes of its sources, and any other in no source's lane."""
-        join = next((place for place, op in self.stages if op.has(Trait.JOINS)), -1)
         if not (source := source_of(lane)):
-            return operator.place >= join
-        return operator.place < join and dict(self.stages)[int(operator.place)].acts_on(source.name)
+            return operator.place >= self.join
+        return operator.place < self.join and dict(self.stages)[int(operator.place)].acts_on(source.name)
 
     def between(self, first: Station, last: Station, setting: Setting) -> list[Box]:
         """The operators that the engine did not report, since they change nothing."""

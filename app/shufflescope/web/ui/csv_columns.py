@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from ...figures.origins import Origins
 from ...figures.plot import pack
 from ...frameworks import framework_of
 from ..job import JobRequest
@@ -36,7 +37,7 @@ def csv_columns(job: JobRequest) -> CsvColumns:
     diagnosis = job.parsed(Subject).examine(job.meter)[0]
     run, classes = diagnosis.run, diagnosis.run.storage.classes
     sources = run.storage.data.sources or ()
-    has_files = run.storage.data.file_count > 1 and not diagnosis.is_logged  # a real run does not tell where a row lay
+    has_files = Origins(run).has_files and not diagnosis.is_logged  # a real run does not tell where a row lay
     epochs = [
         EpochColumns(
             stream=stream.name,
