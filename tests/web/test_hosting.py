@@ -1,6 +1,7 @@
 import json
 import os
 import subprocess
+from importlib.metadata import version
 
 import pytest
 
@@ -99,3 +100,9 @@ def test_head_answers_as_get_does(url, path):
     with connect(url) as client:
         head, get = client.head(path), client.get(path)
     assert (head.status_code, head.content, head.headers["content-length"]) == (200, b"", str(len(get.content)))
+
+
+def test_the_version_shows_in_the_health_check_and_the_pages(client):
+    assert client.get("/healthz").json() == {"status": "ok", "version": version("shufflescope")}
+    for path in ("/", "/lessons"):
+        assert f">Shufflescope {version('shufflescope')}<" in client.get(path).text

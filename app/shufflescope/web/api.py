@@ -4,6 +4,7 @@ from typing import Any
 
 from fastapi import APIRouter, FastAPI, Request, Response
 
+from .._version import __version__
 from ..analysis.code_report import Imported
 from ..analysis.report import Order, Report
 from ..document import Scenario
@@ -31,8 +32,8 @@ def _taking(model: str) -> dict[str, Any]:
 
 @router.get("/healthz")
 async def healthz() -> dict[str, str]:
-    """Whether the server is up."""
-    return {"status": "ok"}
+    """Whether the server is up, and its version."""
+    return {"status": "ok", "version": __version__}
 
 
 @router.post("/api/v1/order", response_model=Order, **_taking("Scenario"))

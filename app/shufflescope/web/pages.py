@@ -8,6 +8,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from pydantic import BaseModel
 
+from .._version import __version__
 from ..analysis.questions import ANSWER_WORDS, ASKED, Asked
 from ..analysis.titles import FINDING_TITLES
 from ..figures.plot import DARK
@@ -30,6 +31,7 @@ _templates = Environment(
 )
 
 _templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}  # and unsorted: menus keep their order
+_templates.globals["version"] = __version__
 _running_a_lesson = threading.Lock()
 
 
