@@ -108,6 +108,7 @@ def test_a_repeated_source_raises_nothing_else(document):
         ("passes-mix", [repeat(), shuffle(500), draw(1, 1)], {}),
         ("passes-mix", [draw(9, 1), repeat(), shuffle(500)], {}),
         ("same-order", [shuffle(2000, reshuffle_each_iteration=False), repeat(), draw(1, 1)], {}),
+        ("same-order", [shuffle(2000), draw(9, 1), op("cache"), repeat()], {}),
         ("replicas-overlap", [shuffle(2000), repeat(), draw(1, 1)], {"replicas": 2}),
     ],
 )
@@ -153,6 +154,11 @@ SOUND = {
 def test_luck_raises_no_problem_in_a_sound_mixture(kind, sizes, sample):
     for seed in range(sample.either(3, 25)):
         assert not problems(SOUND[kind](sourced(web=sizes[0], code=sizes[1]), seed)), seed
+
+
+@pytest.mark.parametrize("seed", [37, 108])
+def test_tiny_sources_may_repeat_their_order_by_luck(seed):
+    assert not problems(SOUND["batched"](sourced(web=2, code=2), seed))
 
 
 MIXED = tf(TINY, shuffle(100), repeat(), draw(3, 1), batch(10), restart=RESTART)

@@ -28,6 +28,7 @@ def _order_is_no_accident(measures: Measures) -> bool:
     for _, _, periods in _periods(measures):
         if alike := _alike(periods):
             items = min(len(epoch.distinct) for epoch in periods[alike[-1]]) // rows_per_item
+            items //= len(intent.join.shares) if intent.join else 1  # each source is shuffled by itself
             orders = sum(log(min(choices, left)) for left in range(1, min(items, _ENOUGH) + 1))
             unlike = len(periods) - 1 - len(alike)  # each pair was another chance of an accident
             return len(alike) * orders > ONE_IN_A_MILLION + min(len(alike), unlike) * log(len(periods))
@@ -50,7 +51,8 @@ def _periods(measures: Measures) -> Iterator[tuple[str, str, list[EpochOrPass]]]
     epochs, passes = measures.epochs, measures.finished_passes
     if len(epochs) > 1:
         yield "epochs", "", epochs
-    if len(passes) > 1 and passes[-1][0] is not epochs[-1][0]:
+    join = measures.run.intent.join  # sources that repeat by themselves have no passes in common
+    if len(passes) > 1 and passes[-1][0] is not epochs[-1][0] and (not join or join.repeated_after):
         yield "passes", " through the data", passes
     for name, own in measures.reshuffled_passes.items():
         if len(own) > 1 and len(own[0][0].rows) >= _LEAST_SOURCE:
