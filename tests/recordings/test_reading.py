@@ -52,7 +52,7 @@ def test_one_machine_alone_is_unknown_and_all_can_be_joined():
     [
         (b"PK\x03\x04", [], "not a recording"),
         (b"", [], "not a recording"),
-        (b"shufflescope recording 2\n", [], "format 2"),
+        (b"shufflescope recording 3\n", [], "format 3"),
         (TORCHRUN[:400] + b"!" + TORCHRUN[401:], [], "damaged at byte"),
         (TORCHRUN.replace(b"\n", b"\r\n"), [], "as a binary file"),
         (TORCHRUN, ["--max-rows", "100"], "--max-rows"),

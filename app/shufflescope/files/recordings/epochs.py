@@ -62,7 +62,7 @@ def training_of(recording: Recording) -> Training:
     ]
     lost_training = not trained and any("trained" in one.marks for each in reading for one in each.passes.values())
     if not reading or lost_training:
-        why = CUT_BEFORE_BATCHES if is_cut else "The recording has no batches: no DataLoader delivered any."
+        why = CUT_BEFORE_BATCHES if is_cut else "The recording has no batches: no loader or dataset delivered any."
         raise recording_error(faults[0].message if faults else why)
     training = Training(is_trained=bool(trained), doubts=faults)
     by_rank: dict[int, Replica] = {}
@@ -116,7 +116,9 @@ def _trained_passes(passes: list[Pass], is_trained: bool) -> list[Pass]:
     return [
         each
         for each in marked
-        if len(each.steps_before) or (len(each.sizes) <= _MOST_ACCUMULATED and each.site == marked[0].site)
+        if each.start.role
+        or len(each.steps_before)
+        or (len(each.sizes) <= _MOST_ACCUMULATED and each.site == marked[0].site)
     ] or marked
 
 
@@ -137,7 +139,7 @@ def _replica(process: Process, training: Training) -> Replica:
         if each in trained:
             replica.epochs.append(each)
             replica.others.append([])
-        elif replica.epochs and (each.is_whole or len(each.sizes) > _A_LOOK):
+        elif replica.epochs and (each.start.role or each.is_whole or len(each.sizes) > _A_LOOK):
             _add_other(replica, each, training)
     return replica
 
@@ -149,7 +151,9 @@ def _goes_on(first: Pass, later: Pass) -> bool:
 
 def _add_other(replica: Replica, each: Pass, training: Training) -> None:
     first = replica.epochs[0]
-    if (each.flags & frames.BESIDE).astype(bool).mean() > 0.5:
+    if each.start.role:
+        replica.others[-1].append(each)
+    elif (each.flags & frames.BESIDE).astype(bool).mean() > 0.5:
         training.doubts.append(
             doubt(
                 each,

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...analysis.findings import Diagnosis
 from ...analysis.findings.rule import Observation
+from ...analysis.positions import occurrences
 from ...core.arrays import NO_INTS, Ints, common, union
 from ...core.concerned import Concerned
 from ...core.data import Data
@@ -30,6 +31,7 @@ from .numbering import Numbering
 
 _NONE = one_pass(Items(NO_INTS, (np.zeros(1, np.int64),)))
 _FEW_MISSED = 0.1  # of the rows, as when a sampler of buckets drops their remainders
+_MOST_LATE_COPIES = 8
 _OTHER_KEYS = (
     "The machines hashed their rows under different keys, so equal rows cannot be found across them. "
     f"Set {KEY} to one secret on all of them, and record again."
@@ -88,7 +90,7 @@ def _set_scoring_aside(training: Training, numbering: Numbering) -> bool:
         for replica in training.replicas
         for own in replica.others
         for each in own
-        if not sounds_held_out(each.start.name)
+        if not each.start.role and not sounds_held_out(each.start.name)
     ]
     if not others:
         return False
@@ -133,7 +135,7 @@ def _run(training: Training, numbering: Numbering, data: Data, meter: Meter) -> 
     for stream in streams:
         meter.deliver(sum(len(each.rows) for each in stream.epochs), sum(each.steps for each in stream.epochs))
     first, passes = training.first.start, [each for replica in training.replicas for each in replica.epochs]
-    is_plain = first.samplers[0] in ("BatchSampler", "BatchSamplerShard")  # a sampler of one's own may vary the sizes
+    is_plain = training.first.has_even_batches
     widest = max(int(each.sizes.max()) for each in passes)
     is_read_by_workers = first.workers > 1 and all(each.by_content and each.ended for each in passes)
     intent = Intent(
@@ -155,7 +157,8 @@ def _run(training: Training, numbering: Numbering, data: Data, meter: Meter) -> 
         Storage(data, meter),
         streams,
         intent,
-        f"PyTorch {first.torch.partition('+')[0]}, as recorded",
+        f"{first.library} {first.version.partition('+')[0]}, as recorded",
+        steps=[stream.epochs[0].steps if first.runs_on else None for stream in streams if stream.name == "train"],
         training_parts=parts,
         by_content=training.first.by_content,
     )
@@ -171,9 +174,31 @@ def _streams(replica: Replica, numbering: Numbering, epochs: int) -> list[Stream
         return Stream("train" if name == "train" else "validation", replica.rank, own, spans)
 
     train = stream("train", [_epoch(each, numbering.ids[each]) for each in replica.epochs])
+    if replica.epochs[0].start.runs_on:
+        train = _running_on(train, replica.epochs[0].share)
     held = [concat([each.items(numbering.ids[each]) for each in own]) for own in replica.others]
     validation = [_NONE if each is EMPTY else one_pass(each) for each in held]
     return [train, *([stream("validation", validation)] if any(replica.others) else [])]
+
+
+def _running_on(stream: Stream, share: int) -> Stream:
+    """One iterator serves all epochs. A row's second coming is its second pass, unless the data holds it twice."""
+    rows = np.concatenate([each.rows for each in stream.epochs])
+    passes = np.arange(len(rows)) // share if share else _passes_by_content(rows)
+    own = np.split(passes, np.cumsum([len(each.rows) for each in stream.epochs[:-1]]))
+    epochs = [replace(each, passes=passes) for each, passes in zip(stream.epochs, own, strict=True)]
+    return replace(stream, epochs=epochs, iterators=[IteratorSpan(range(len(epochs)), NO_INTS, int(passes.max()))])
+
+
+def _passes_by_content(rows: Ints) -> Ints:
+    comings, seen = occurrences(rows), np.maximum.accumulate(rows)
+    # Ids count the rows as they first came. Copies in the data lengthen a pass beyond its last new row.
+    last_new = int(np.argmax(seen)) + 1
+    for length in range(last_new, min(len(rows), last_new + _MOST_LATE_COPIES)):
+        left = np.bincount(rows[:length]) - np.bincount(rows[length : 2 * length], minlength=seen[-1] + 1)
+        if left.min() >= 0:
+            return np.arange(len(rows)) // length
+    return comings if last_new < len(rows) - _MOST_LATE_COPIES else comings * 0
 
 
 def _epoch(each: Pass, ids: Ints) -> Epoch:
@@ -235,7 +260,7 @@ def _judge_order(witness: Witness, training: Training, recording: Recording) -> 
         witness.excuses |= dict.fromkeys(
             ["class-drift", "split-skew", *["poor-class-mix"] * first.start.replacement], why
         )
-    if first.start.samplers[0] not in ("BatchSampler", "BatchSamplerShard"):
+    if not first.has_even_batches:
         witness.own["short-batch"] = None
     if any("recurrent" in each.process.marks for each in training.replicas):
         why = "The model has recurrent layers. If they carry state from batch to batch, the stored order is right."
@@ -257,6 +282,11 @@ def _judge_coverage(witness: Witness, training: Training, numbering: Numbering) 
     )
     if held := next(leaking, None):
         witness.sites["validation-leak"] = said(held, "")
+    for each in numbering.ids:
+        if "changes" in each.marks and (each.by_content or training.first.start.datasets != each.start.datasets):
+            why = f"These rows change at random as they are read, by {each.marks['changes']}. Record without that."
+            is_blind = each.by_content and "trained" in each.marks
+            witness.doubts += [doubt(each, why, *() if is_blind else ("apart",))] * (is_blind or bool(run.validation))
     if first.by_content and not training.has_one_key:
         witness.doubt(_OTHER_KEYS, "complete", "shared", "apart")
     if len(run.train) == 1 or first.by_content:
@@ -281,12 +311,12 @@ def _rows_missed(run: Run, training: Training) -> Observation | None:
         for index in range(len(run.merged))
         if all(index < len(each.epochs) and each.epochs[index].is_whole for each in replicas)
     ]
-    if not start.rows or not whole or len(replicas) < start.replicas:
+    if not start.rows or start.runs_on or not whole or len(replicas) < start.replicas:
         return None
     missed, epoch = max((start.rows - len(run.merged[index].distinct), -index) for index in whole)
     if missed <= 0:
         return None
-    is_standard = start.samplers[-1] in (
+    is_standard = start.library != "PyTorch" or training.first.sampler in (
         "SequentialSampler",
         "RandomSampler",
         "DistributedSampler",
@@ -296,7 +326,7 @@ def _rows_missed(run: Run, training: Training) -> Observation | None:
         "drawing with replacement": start.replacement,
         "drop_last": start.drop_last and missed < len(replicas) * ((start.batch_size or 1) + 1),
         "the sampler's own settings": (
-            len(replicas) == 1 and start.replicas == 1 and start.samplers[-1].endswith("RandomSampler")
+            len(replicas) == 1 and start.replicas == 1 and training.first.sampler.endswith("RandomSampler")
         )
         or (not is_standard and missed <= _FEW_MISSED * start.rows),
     }

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import BaseModel, Field
+from pydantic import AliasChoices, BaseModel, Field
 
 from ...core.arrays import NO_INTS, Ints, splits_of
 from ...core.items import Items
@@ -28,7 +28,10 @@ class DatasetEvent(BaseModel):
 class PassEvent(BaseModel):
     event: Literal["pass"]
     number: _Number
-    torch: _Name
+    library: _Name = "PyTorch"
+    version: _Name = Field(validation_alias=AliasChoices("version", "torch"))  # "torch" in format 1
+    role: Literal["training", "validation"] | None = None  # where the framework says so
+    runs_on: bool = False  # its iterator is not begun anew for each epoch
     rank: _Number
     replicas: Annotated[int, Field(ge=1, le=2**20)]
     file: _Name
@@ -37,7 +40,7 @@ class PassEvent(BaseModel):
     datasets: list[_Number]  # none if it is iterable
     rows: _Number | None
     checksum: int
-    samplers: Annotated[list[_Name], Field(min_length=1, max_length=8)]
+    samplers: Annotated[list[_Name], Field(max_length=8)]
     batch_size: int | None
     drop_last: bool
     replacement: bool
@@ -53,8 +56,10 @@ class EndEvent(BaseModel):
 
 
 class MarkEvent(BaseModel):
-    event: Literal["trained", "unclear", "recurrent", "enough"]
-    number: _Number = 0
+    # unclear: its batches' rows are not told apart. changes: its rows change at random as they are read.
+    event: Literal["trained", "unclear", "changes", "recurrent", "enough"]
+    number: _Number = 0  # of the pass, or 0 for the process
+    cause: _Name = ""
 
 
 class FaultEvent(BaseModel):
@@ -78,12 +83,15 @@ class Pass:
 
     start: PassEvent
     end: EndEvent | None = None
-    marks: set[str] = field(default_factory=set)
+    marks: dict[str, str] = field(default_factory=dict)  # with their causes
     # The first three have an entry for each batch.
     sizes: Ints = field(default_factory=lambda: NO_INTS)
     workers: Ints = field(default_factory=lambda: NO_INTS)
     flags: Ints = field(default_factory=lambda: NO_INTS)
-    rows: Ints = field(default_factory=lambda: NO_INTS)
+    rows: Ints = field(default_factory=lambda: NO_INTS)  # numbers, or hashes if it is known by content alone
+    # These have an entry for each row, or none.
+    hashes: Ints = field(default_factory=lambda: NO_INTS)
+    classes: Ints = field(default_factory=lambda: NO_INTS)
 
     @property
     def site(self) -> tuple[str, int]:
@@ -106,6 +114,16 @@ class Pass:
         return any("Distributed" in name or "Shard" in name for name in self.start.samplers)
 
     @property
+    def has_even_batches(self) -> bool:
+        """A batch sampler of one's own may vary their sizes."""
+        return self.start.library != "PyTorch" or self.start.samplers[:1] in (["BatchSampler"], ["BatchSamplerShard"])
+
+    @property
+    def sampler(self) -> str:
+        """The class that picks the rows."""
+        return "".join(self.start.samplers[-1:])
+
+    @property
     def share(self) -> int:
         """The rows of an epoch, for this replica."""
         return -(-(self.start.rows or 0) // (self.start.replicas if self.is_sharded else 1))
@@ -125,7 +143,7 @@ class Pass:
     def used(self) -> int:
         """How many of its batches reached the training. A loop that leaves early may have fetched more."""
         steps = self.steps_before
-        if self.is_whole or not self.end or len(steps) < 2:
+        if self.is_whole or self.start.role or not self.end or len(steps) < 2:
             return len(self.sizes)
         read_ahead = int(np.clip(2 * steps[0] - steps[1], 0, _MOST_READ_AHEAD))
         return (len(self.sizes) if self.end.stepped else int(steps[-1])) - read_ahead
@@ -140,7 +158,7 @@ class Process:
     datasets: dict[int, DatasetEvent] = field(default_factory=dict)
     labels: dict[int, tuple[list[int | str], Ints]] = field(default_factory=dict)  # names, and each row's index
     passes: dict[int, Pass] = field(default_factory=dict)
-    marks: set[str] = field(default_factory=set)
+    marks: dict[str, str] = field(default_factory=dict)  # with their causes
     fault: str | None = None
 
 

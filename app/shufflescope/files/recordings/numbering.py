@@ -75,7 +75,7 @@ class Numbering:
         return (dataset.size, dataset.content, dataset.settings) if dataset.content else (replica.rank, dataset.number)
 
     def data(self) -> Data:
-        return Data(size=self.size, labels=self._joined_labels())
+        return Data(size=self.size, labels=self._joined_labels() or self._delivered_labels())
 
     def named(self, labelled: Data) -> Data | None:
         """The recorded classes under the names that `labelled` gives the first rows, if the two agree."""
@@ -89,6 +89,19 @@ class Numbering:
         given = {code: own[at] for code, at in pairs.T.tolist()}
         renamed = [given.get(code, f"recorded class {name}") for code, name in enumerate(names)]
         return Data(size=self.size, labels=packed_labels(renamed, codes))
+
+    def _delivered_labels(self) -> Labels | None:
+        """Those that came with the rows, if each row came, and always with the same one."""
+        own = [each for each in self.ids if len(each.classes)]
+        if not own or self.size > _MOST_LABELLED or len({each.start.rank for each in own}) > 1:
+            return None
+        codes = np.full(self.size, -1)
+        for each in own:
+            codes[self.ids[each]] = each.classes
+        if codes.min() < 0 or any((codes[self.ids[each]] != each.classes).any() for each in own):
+            return None
+        names, codes = np.unique(codes, return_inverse=True)
+        return packed_labels(names.tolist(), codes) if 1 < len(names) <= self.size // 2 else None
 
     def _joined_labels(self) -> Labels | None:
         """Only if every row has one."""

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 from pydantic import TypeAdapter
 
-from ...core.arrays import Ints
+from ...core.arrays import NO_INTS, Ints
 from ...core.errors import ScenarioError
 from ...core.labels import LabelValues
 from ...core.meter import CALL, COPY, Meter
@@ -19,6 +19,7 @@ from .model import DatasetEvent, EndEvent, Event, ExitEvent, FaultEvent, Pass, P
 
 Frame = tuple[int, int, memoryview]  # kind, process and payload
 CUT_BEFORE_BATCHES = "The recording is cut off before its first batch. Copy the whole file again, or record anew."
+_FIRST_LINES = [frames.NAME + b"%d\n" % each for each in range(1, frames.VERSION + 1)]
 _EVENT: TypeAdapter[Event] = TypeAdapter(Event)
 _NAMES: TypeAdapter[list[int | str]] = TypeAdapter(LabelValues)
 
@@ -34,19 +35,19 @@ def is_recording(data: bytes) -> bool:
 def frames_of(data: bytes) -> Iterator[Frame]:
     """A last frame that is cut short is left out. Recordings of several machines may be joined end to end."""
     version = re.match(rb"(\d{1,9})\n", data[len(frames.NAME) : len(frames.NAME) + 10])
-    if data and len(data) < len(frames.FIRST_LINE) and frames.FIRST_LINE.startswith(data):
+    if data and len(data) < len(frames.FIRST_LINE) and any(line.startswith(data) for line in _FIRST_LINES):
         raise recording_error(CUT_BEFORE_BATCHES)
     if not is_recording(data):
         raise recording_error("This is not a recording. `shufflescope record -- python train.py` makes one.")
     if not version:
         raise _damaged("in its first line")
-    if int(version[1]) != frames.VERSION:
+    if not 1 <= int(version[1]) <= frames.VERSION:
         raise recording_error(
-            f"This recording has format {int(version[1])}, and this Shufflescope reads {frames.VERSION}. Upgrade it."
+            f"This recording has format {int(version[1])}, and this Shufflescope reads up to {frames.VERSION}. Upgrade it."
         )
     view, at = memoryview(data), 0
     while at + frames.HEAD.size <= len(data):
-        if frames.FIRST_LINE.startswith(data[at : at + len(frames.FIRST_LINE)]):
+        if any(line.startswith(data[at : at + len(line)]) for line in _FIRST_LINES):
             at += len(frames.FIRST_LINE)
             continue
         kind, process, length, checksum = frames.HEAD.unpack_from(data, at)
@@ -73,18 +74,23 @@ def _arrays(payload: memoryview, at: int, count: int) -> list[np.ndarray]:
     return found
 
 
+def _batch_arrays(payload: memoryview) -> list[np.ndarray]:
+    """Format 1 lacks the last two."""
+    return _arrays(memoryview(bytes(payload) + 2 * frames.array([])), frames.OWNER.size, 6)
+
+
 def read_recording(data: bytes, meter: Meter) -> Recording:
     processes: dict[int, Process] = defaultdict(Process)
     batches: dict[Pass, list[list[np.ndarray]]] = defaultdict(list)
-    status, rows, unfinished = None, 0, data.count(frames.FIRST_LINE)
+    status, rows, unfinished = None, 0, sum(map(data.count, _FIRST_LINES))
     meter.charge(COPY * len(data))
     try:
         for kind, number, payload in frames_of(data):
             meter.charge(CALL)
             if kind == frames.BATCHES:
-                arrays = _arrays(payload, frames.OWNER.size, 4)
+                arrays = _batch_arrays(payload)
                 batches[processes[number].passes[frames.OWNER.unpack_from(payload)[0]]].append(arrays)
-                rows += len(arrays[-1]) or len(arrays[0])
+                rows += len(arrays[3]) or len(arrays[0])
                 _check_size(rows, meter)
             elif kind == frames.LABELS:
                 _add_labels(processes[number], payload)
@@ -120,7 +126,7 @@ def _add_event(process: Process, event: Event) -> None:
     elif isinstance(event, FaultEvent):
         process.fault = event.message
     elif not isinstance(event, ExitEvent):
-        (process.passes[event.number] if event.number else process).marks.add(event.event)
+        (process.passes[event.number] if event.number else process).marks[event.event] = event.cause
 
 
 def _add_labels(process: Process, payload: memoryview) -> None:
@@ -132,7 +138,7 @@ def _add_labels(process: Process, payload: memoryview) -> None:
 
 
 def _add_batches(each: Pass, parts: list[list[np.ndarray]]) -> None:
-    sizes, workers, flags, rows = (
+    sizes, workers, flags, rows, hashes, classes = (
         np.concatenate(own, dtype=np.int64, casting="unsafe") for own in zip(*parts, strict=True)
     )
     if (
@@ -145,6 +151,8 @@ def _add_batches(each: Pass, parts: list[list[np.ndarray]]) -> None:
         raise ValueError("batches that do not add up")
     kept = sizes > 0
     each.sizes, each.workers, each.flags, each.rows = sizes[kept], workers[kept] - 1, flags[kept], rows
+    each.hashes = rows if each.by_content else hashes if len(hashes) == len(rows) else NO_INTS
+    each.classes = classes if len(classes) == len(rows) else NO_INTS
 
 
 def _array(numbers: Ints) -> bytes:
@@ -158,7 +166,7 @@ def compacted(data: bytes) -> bytes:
     others = []
     for kind, process, payload in frames_of(data):
         if kind == frames.BATCHES:
-            batches[process, bytes(payload[: frames.OWNER.size])].append(_arrays(payload, frames.OWNER.size, 4))
+            batches[process, bytes(payload[: frames.OWNER.size])].append(_batch_arrays(payload))
         else:
             others.append(frames.frame(kind, process, bytes(payload)))
     joined = (

@@ -31,7 +31,7 @@ class Datasets:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
         self._known: dict[int, _Stored] = {}
-        self._classes = stored.Classes()
+        self.classes = stored.Classes()
         self._count = self._rows = 0
 
     def view_of(self, dataset: Any, with_labels: bool) -> View | None:
@@ -43,10 +43,10 @@ class Datasets:
             parts = [self.view_of(each, with_labels) for each in own["datasets"]]
             return _joined([each for each in parts if each]) if all(parts) else None
         if is_a(dataset, stored.HUGGING_FACE):  # `select` hides rows behind a new object
-            table = self._stored(own["_data"], own["_data"].num_rows, dataset if with_labels else None)
-            return table if own["_indices"] is None else _picked(table, own["_indices"].column(0).to_pylist())
+            table = self.stored(own["_data"], own["_data"].num_rows, dataset if with_labels else None)
+            return table if own["_indices"] is None else picked(table, own["_indices"].column(0).to_pylist())
         if is_a(dataset, "torch.utils.data.Subset") and (whole := self.view_of(own["dataset"], with_labels)):
-            return _picked(whole, own["indices"])
+            return picked(whole, own["indices"])
         size = len(dataset)
         inner = [each for each in own.values() if is_a(each, "torch.utils.data.Dataset", stored.HUGGING_FACE)]
         # One that only adds a transform is as long as what it wraps, and holds no indices of its own.
@@ -57,9 +57,10 @@ class Datasets:
             and not stored.columns_of(dataset, size)
         ):
             return self.view_of(inner[0], with_labels)
-        return self._stored(dataset, size, dataset if with_labels else None)
+        return self.stored(dataset, size, dataset if with_labels else None)
 
-    def _stored(self, holder: Any, size: int, labelled: Any) -> View:
+    def stored(self, holder: Any, size: int, labelled: Any = None) -> View:
+        """All rows of an array, or of a dataset that holds its own."""
         known, fingerprint = self._known.get(id(holder)), stored.fingerprint(holder, size)
         if not known or known.is_alive() is not holder or (known.size, known.content) != (size, fingerprint):
             self._count += 1
@@ -73,7 +74,7 @@ class Datasets:
                 content=fingerprint,
                 settings=stored.settings(holder),
             )
-            if labelled is not None and (labels := self._classes.payload(labelled, size)):
+            if labelled is not None and (labels := self.classes.payload(labelled, size)):
                 self._journal.write(frames.LABELS, frames.OWNER.pack(known.number) + labels)
         first = known.first
         return View(size, [known.number], 0, lambda indices: [first + each % size for each in indices])
@@ -91,13 +92,9 @@ def is_map_style(dataset: Any) -> bool:
     return hasattr(type(dataset), "__len__") and not is_a(dataset, "torch.utils.data.IterableDataset")
 
 
-def total(indices: Any) -> int:
-    return sum(map(int, indices.tolist() if hasattr(indices, "tolist") else indices))
-
-
-def _picked(whole: View, indices: Any) -> View:
+def picked(whole: View, indices: Any) -> View:
     listed = indices.tolist() if hasattr(indices, "tolist") else indices
-    checksum = whole.checksum + total(listed)
+    checksum = whole.checksum + sum(map(int, listed))
     return View(len(listed), whole.datasets, checksum, lambda own: whole.rows([int(listed[each]) for each in own]))
 
 

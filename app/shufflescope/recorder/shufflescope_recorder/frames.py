@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Sequence
 
 NAME = b"shufflescope recording "
-VERSION = 1
+VERSION = 2
 FIRST_LINE = NAME + b"%d\n" % VERSION
 
 HEAD = struct.Struct("<BIII")  # kind, process, length of the payload, its CRC-32

@@ -1,18 +1,20 @@
-"""One trip through a loader."""
+"""One trip through training or validation data, whichever framework makes it."""
 
 from __future__ import annotations
 
 import operator
 import os
 import sys
-from typing import Any
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
 
 from . import content, frames
-from .datasets import Datasets, is_map_style, total
+from .datasets import View
 from .journal import Journal
-from .kinds import attributes, is_a
 from .sites import Site
+from .stored import Classes
 
+TRAINING, VALIDATION = "training", "validation"
 _LAUNCHERS = (
     ("RANK", "WORLD_SIZE"),
     ("HOROVOD_RANK", "HOROVOD_SIZE"),
@@ -28,111 +30,93 @@ def rank_and_replicas() -> tuple[int, int]:
     return next(((int(rank), int(size)) for rank, size in told if rank.isdigit() and size.isdigit()), (0, 1))
 
 
-def _samplers(loader: Any) -> list[Any]:
-    """From the one that the loader asks to the one that picks the rows."""
-    found = [loader.sampler if loader.batch_sampler is None else loader.batch_sampler]
-    while len(found) < 8:
-        own = attributes(found[-1])
-        inner = own.get("sampler", own.get("batch_sampler", attributes(own.get("dataset")).get("_sampler")))
-        if inner is None:
-            break
-        found.append(inner)
-    return found
+class Feed(NamedTuple):
+    """What a hook knows of a pass before its first batch."""
 
-
-def _setting(owners: list[Any], name: str) -> int | None:
-    """The first that is a whole number or true."""
-    values = (attributes(each).get(name) for each in owners)
-    return next((each for each in values if type(each) in (int, bool) and each), None)
-
-
-def _picked(samplers: list[Any]) -> Any:
-    """The indices of a sampler that reads only a part of its dataset."""
-    picks = is_a(samplers[-1], "torch.utils.data.SubsetRandomSampler")
-    return attributes(samplers[-1]).get("indices") if picks else None
-
-
-def looks_of(loader: Any) -> tuple[object, ...]:
-    """Tells two loaders of one line apart before they deliver, as those of a helper for training and validation."""
-    samplers, dataset = _samplers(loader), loader.dataset
-    picked = _picked(samplers)
-    size = len(picked) if picked is not None else len(dataset) if is_map_style(dataset) else id(dataset)
-    return size, *map(type, samplers)
+    library: str  # as users spell it, such as "PyTorch"
+    version: str
+    site: Site
+    view: View | None = None  # gives the rows their numbers; without it they are known by content alone
+    role: str | None = None  # TRAINING or VALIDATION where the framework says so; otherwise the optimizer tells
+    runs_on: bool = False  # its iterator is not begun anew for each epoch
+    samplers: Sequence[str] = ()  # the classes that choose the rows, the outermost first
+    batch_size: int | None = None
+    drop_last: bool = False
+    replacement: bool = False
+    workers: int = 0
+    shares: int = 1  # into how many a sampler divides the rows
 
 
 class Pass:
-    def __init__(self, number: int, journal: Journal, loader: Any, site: Site, datasets: Datasets) -> None:
-        self.number, self.site, self.is_open = number, site, True
-        self.asked: dict[int, Any] = {}  # the indices that were drawn and not yet delivered, by their task
-        self.worker = -1
-        self._journal, self._flags, self._last_index, self._rows, self.is_trained = journal, 0, -1, 0, False
-        self._is_batched = loader.batch_sampler is not None
-        (rank, replicas), samplers = rank_and_replicas(), _samplers(loader)
-        self._view = view = datasets.view_of(loader.dataset, with_labels=rank == 0)
-        picked, self.looks = _picked(samplers), looks_of(loader)
-        rows = view and (view.size if picked is None else len(picked))
-        self._share = -(-(rows or 0) // replicas) * (
-            1 if _setting(samplers, "num_replicas") or _setting(samplers, "num_processes") else replicas
-        )
+    def __init__(self, number: int, journal: Journal, classes: Classes, feed: Feed) -> None:
+        self.number, self.feed, self.site, self.is_open, self.is_trained = number, feed, feed.site, True, False
+        self.rows = 0
+        self._journal, self._classes, self._flags, self._last_index = journal, classes, 0, -1
+        self._marks: set[str] = set()
+        (rank, replicas), view = rank_and_replicas(), feed.view
+        self._share = -(-view.size // feed.shares) if view and not feed.role else 0
         journal.event(
             "pass",
             number=number,
-            torch=str(sys.modules["torch"].__version__),
             rank=rank,
             replicas=replicas,
-            **site._asdict(),
+            **feed.site._asdict(),
             datasets=view.datasets if view else [],
-            rows=rows,
-            checksum=view.checksum + (total(picked) if rows != view.size else 0) if view else 0,
-            samplers=[type(each).__name__ for each in samplers],
-            batch_size=_setting([*samplers, loader], "batch_size"),
-            drop_last=bool(_setting([*samplers, loader], "drop_last")),
-            replacement=bool(_setting(samplers, "replacement")),
-            workers=loader.num_workers,
+            rows=view and view.size,
+            checksum=view.checksum if view else 0,
             key_id=content.hash_of("key") % 2**32,  # shows whether two machines' hashes can be compared
+            **{name: value for name, value in feed._asdict().items() if name not in ("site", "view", "shares")},
         )
+
+    @property
+    def looks(self) -> Hashable:
+        """Tells two loaders of one line apart, as those of a helper for training and validation."""
+        return self.feed.role
 
     @property
     def endless_epochs(self) -> int:
         """How many epochs' rows it has given, if it goes on beyond one, as with an endless sampler."""
-        return (self._rows - 1) // self._share if self.is_trained and self._share else 0
+        return (self.rows - 1) // self._share if self.is_trained and self._share else 0
 
-    def deliver(self, iterator: Any, batch: Any) -> None:
-        index = self.asked.pop(self._task(iterator), None)
-        rows = self._numbered(index) if self._view else self._by_content(batch)
-        self._rows += len(rows)
-        arrays = ([len(rows)], [self.worker + 1], [self._flags], rows)
+    def deliver(
+        self,
+        indices: Sequence[int] | None = None,
+        hashes: Sequence[int] = (),
+        labels: Sequence[Hashable] = (),
+        worker: int = -1,
+    ) -> None:
+        """One batch. `indices` are into the feed's view. `hashes` and `labels` have an entry for each row, or none."""
+        view = self.feed.view
+        rows = view.rows(self._in_order(indices or [])) if view else hashes
+        self.rows += len(rows)
+        beside = (hashes if view else (), self._classes.numbers(labels))
+        arrays = (
+            [len(rows)],
+            [worker + 1],
+            [self._flags],
+            rows,
+            *(own if len(own) == len(rows) else () for own in beside),
+        )
         self._journal.write(frames.BATCHES, frames.OWNER.pack(self.number) + b"".join(map(frames.array, arrays)))
         self._flags &= frames.SHUFFLED
 
-    def _task(self, iterator: Any) -> int:
-        """Workers are asked ahead, so this tells which of the open requests has just been answered."""
-        if not hasattr(iterator, "_send_idx"):
-            return 0
-        if getattr(iterator, "_in_order", True):
-            return int(iterator._rcvd_idx - 1)
-        return next(task for task in self.asked if task not in iterator._task_info)
-
-    def _numbered(self, index: Any) -> list[int]:
-        assert self._view
-        index = index.tolist() if hasattr(index, "tolist") else index
-        indices = [operator.index(each) for each in (index if isinstance(index, (list, tuple, range)) else [index])]
-        if not self._flags & frames.SHUFFLED and indices:
+    def _in_order(self, indices: Sequence[int]) -> list[int]:
+        if not self._flags & frames.SHUFFLED and len(indices):
             self._flags |= frames.SHUFFLED * any(map(operator.ge, [self._last_index, *indices], indices))
             self._last_index = indices[-1]
-        return self._view.rows(indices)
+        return list(indices)
 
-    def _by_content(self, batch: Any) -> list[int]:
-        if not self._is_batched and not self._rows and (content.rows_in(batch) or 0) > 1:
-            self._journal.event("unclear", number=self.number)  # the dataset may make its own batches
-        return content.hashes(batch) if self._is_batched else [content.hash_of(batch)]
+    def mark(self, name: str, cause: str = "") -> None:
+        """Once for each name. `model.MarkEvent` lists them."""
+        if name not in self._marks:
+            self._marks.add(name)
+            self._journal.event(name, number=self.number, cause=cause)
 
     def step(self) -> bool:
         """Whether it is the first on this pass."""
         self._flags |= frames.STEPPED
         is_first, self.is_trained = not self.is_trained, True
-        if is_first:
-            self._journal.event("trained", number=self.number)
+        self.mark("trained")
         return is_first
 
     def stepped_beside(self) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple
 
 from . import frames
@@ -93,11 +93,13 @@ class Classes:
     def __init__(self) -> None:
         self._numbers: dict[Hashable, int] = {}
 
+    def numbers(self, labels: Iterable[Hashable]) -> list[int]:
+        return [self._numbers.setdefault(each, len(self._numbers)) for each in labels]
+
     def payload(self, dataset: Any, size: int) -> bytes | None:
         """The dataset's class numbers as JSON, a line end, and each row's index among them."""
         values = _classes_of_rows(dataset, size)
         if not values:
             return None
         index = {each: at for at, each in enumerate(sorted(set(values)))}  # type: ignore[type-var]
-        numbers = [self._numbers.setdefault(each, len(self._numbers)) for each in index]
-        return json.dumps(numbers).encode() + b"\n" + frames.array([index[each] for each in values])
+        return json.dumps(self.numbers(index)).encode() + b"\n" + frames.array([index[each] for each in values])

@@ -6,19 +6,26 @@ import sys
 import threading
 import weakref
 from collections import defaultdict
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 from . import stopping
 from .datasets import Datasets
 from .journal import Journal
-from .passes import Pass, looks_of, rank_and_replicas
+from .loaders import LoaderPass, looks_of
+from .passes import TRAINING, VALIDATION, Feed, Pass, rank_and_replicas
 from .sites import Site, site_of_caller
 
 
 class Watcher:
+    """Any framework's hook calls `before_epoch`, `open`, `deliver` for each batch, and `close`.
+
+    If the feed declares no role, the hook also calls `stepped` after each step of an optimizer.
+    """
+
     def __init__(self) -> None:
         self.journal = Journal()
-        self._datasets = Datasets(self.journal)
+        self.datasets = Datasets(self.journal)
         self._sites: weakref.WeakKeyDictionary[Any, Site] = weakref.WeakKeyDictionary()
         self._last_sites: dict[int, Site] = {}  # by the id of a dataset
         self._open: dict[int, Pass] = {}  # by the id of its iterator
@@ -28,6 +35,33 @@ class Watcher:
         self._uses: dict[tuple[Site, object], set[str]] = defaultdict(set)  # of each kind of loader
         self._training_thread: int | None = None
         self._is_recurrent = False
+        self.is_muted = False  # DataLoaders are passed over, while a framework that uses them is recorded by itself
+
+    def before_epoch(self, site: Site) -> None:
+        """Stops the job, if it has trained on as many passes of that line as `--epochs` asks for."""
+        self._stop_after(self._epochs.get(site, 0), site)
+
+    def open(self, key: int, feed: Feed) -> Pass:
+        """`key` is the hook's own name for the pass, such as the id of its iterator."""
+        self.close(key)
+        self._count += 1
+        self._open[key] = Pass(self._count, self.journal, self.datasets.classes, feed)
+        return self._open[key]
+
+    def deliver(
+        self, key: int, indices: Sequence[int] | None, hashes: Sequence[int] = (), labels: Sequence[Hashable] = ()
+    ) -> None:
+        """See `Pass.deliver`. A batch that is declared to be for training counts as a step."""
+        if each := self._open.get(key):
+            each.deliver(indices, hashes, labels)
+            self._after_batch(each)
+
+    def _after_batch(self, each: Pass) -> None:
+        if each.feed.role != VALIDATION:
+            self._since_step = [*(other for other in self._since_step if other is not each and other.is_open), each]
+        if each.feed.role == TRAINING:
+            self.stepped()
+        self._stop_after(each.endless_epochs, each.site)
 
     def set_on_loader(self, loader: Any, name: str, value: Any) -> None:
         if name != "dataset":
@@ -52,29 +86,28 @@ class Watcher:
 
     def begin(self, iterator: Any, loader: Any) -> None:
         self.close(id(iterator))
-        if sys.modules["torch.utils.data"].get_worker_info():
+        if self.is_muted or sys.modules["torch.utils.data"].get_worker_info():
             return  # a loader inside a worker is part of that one's dataset
         site = self._sites.get(loader) or site_of_caller()[0]
         self._count += 1
-        self._open[id(iterator)] = Pass(self._count, self.journal, loader, site, self._datasets)
+        self._open[id(iterator)] = LoaderPass(self._count, self.journal, loader, site, self.datasets)
 
     def reset(self, iterator: Any, loader: Any, first_iter: bool = False) -> None:
         if not first_iter:  # persistent workers keep their iterator
             self.begin(iterator, loader)
 
     def drawn(self, iterator: Any, index: Any) -> None:
-        if each := self._open.get(id(iterator)):
+        if isinstance(each := self._open.get(id(iterator)), LoaderPass):
             each.asked[getattr(iterator, "_send_idx", 0)] = index
 
     def came_from_worker(self, iterator: Any, data: Any, worker: int = -1) -> None:
-        if each := self._open.get(id(iterator)):
+        if isinstance(each := self._open.get(id(iterator)), LoaderPass):
             each.worker = worker
 
     def delivered(self, iterator: Any, batch: Any) -> None:
-        if each := self._open.get(id(iterator)):
-            each.deliver(iterator, batch)
-            self._since_step = [*(other for other in self._since_step if other is not each and other.is_open), each]
-            self._stop_after(each.endless_epochs, each.site)
+        if isinstance(each := self._open.get(id(iterator)), LoaderPass):
+            each.fetched(iterator, batch)
+            self._after_batch(each)
 
     def ended(self, iterator: Any) -> None:
         self.close(id(iterator), ended=True)
