@@ -26,7 +26,7 @@ def plain_measures(measures: Measures) -> list[PlainMeasure]:
         meaning = "The share of rows that must move, so that no class comes early or late. Over 0.15 is too much."
         lines.append(("Class drift", f"{measures.class_drift:.2f}", "0", meaning))
     if measures.epoch_correlation is not None:
-        meaning = "How alike the last two epochs' orders are: 1 is the same, 0 unrelated. On few rows, luck moves it a lot."
+        meaning = "How alike the last two orders are: 1 is the same, 0 unrelated. On few rows, luck moves it a lot."
         lines.append(("Epoch correlation", f"{measures.epoch_correlation:.2f}", "about 0", meaning))
     if measures.buffer_bytes is not None:
         data = measures.run.storage.data

@@ -120,7 +120,12 @@ class Training:
         is_scored &= self.seen and not learner and not self.script.stray_training
         plan.evaluates = not plan.is_handed_on and (is_scored or sounds_held_out(self.name))
         if learner:
-            plan.unproven.append(Doubt(learner.place, "Gradients are taken here, but no optimizer's step or other change of the weights follows."))
+            plan.unproven.append(
+                Doubt(
+                    learner.place,
+                    "Gradients are taken here, but no optimizer's step or other change of the weights follows.",
+                )
+            )
         elif not plan.is_handed_on and (not is_scored or self.script.happened(CALLS_UNKNOWN_CODE)):
             plan.unproven.append(Doubt(self.first.place, "Nothing in this code is seen to train on these batches."))
 
