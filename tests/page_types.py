@@ -9,11 +9,13 @@ from pydantic.json_schema import GenerateJsonSchema
 from shufflescope.figures.view import View
 from shufflescope.web import jobs
 from shufflescope.web.opened import Opened
-from shufflescope.web.pages import Config
 from shufflescope.web.refusals import Refusal
+from shufflescope.web.rendering import Config
+from shufflescope.web.report.job import report
 from shufflescope.web.ui import JOBS
 
 ROUTES = {f"ui/{name}": job for name, job in JOBS.items()} | {
+    "ui/report": report,
     "api/v1/import": jobs.import_,
     "api/v1/simulate": jobs.simulate,
     "api/v1/export": jobs.export,

@@ -1,5 +1,6 @@
 // Talking to the server.
 import { config } from "./config.js";
+import { NEEDS_THE_ENGINE, prepared, preparedAnswer } from "./prepared.js";
 
 const MAX_TRIES = 3;
 const PATIENCE_MS = 90_000;
@@ -73,6 +74,7 @@ function fetchInTime(address, body, signal) {
 
 /** Tries again while the server is busy. @param {string} address @param {unknown} body @param {AbortSignal} [signal] */
 async function send(address, body, signal) {
+  if (prepared) return lookUp(address, body);
   for (let attempt = 1; ; attempt++) {
     const response = await fetchInTime(address, body, signal);
     if (response.ok) return response;
@@ -108,4 +110,11 @@ export function newestOnly(task) {
       running = false;
     }
   };
+}
+
+/** @param {string} address @param {any} body */
+function lookUp(address, body) {
+  const answer = preparedAnswer(address.split("?")[0], typeof body === "string" ? JSON.parse(body) : body);
+  if (!answer) throw new Refused([{ loc: [], msg: NEEDS_THE_ENGINE }]);
+  return new Response(JSON.stringify(answer));
 }

@@ -5,6 +5,7 @@ import { opening } from "./config.js";
 import { $, $$ } from "./dom.js";
 import { hasTypingError, showErrors } from "./editor/errors.js";
 import { notDrawn } from "./figure/plotly.js";
+import { prepared } from "./prepared.js";
 import { hideNotice, showNotice } from "./shell/notice.js";
 import { canUndo, openSubject, subject, subscribe, undo, viewThat } from "./state.js";
 import { requestAbout } from "./subject/request.js";
@@ -43,7 +44,9 @@ const update = newestOnly(async () => {
     outcome = "refused";
     showRun(null);
     clearCompare("The comparison returns once the pipeline can run.");
-    withdrawVerdict(error instanceof Refused ? "It cannot run as it stands." : trouble(error));
+    withdrawVerdict(
+      error instanceof Refused ? (prepared ? error.message : "It cannot run as it stands.") : trouble(error),
+    );
     if (error instanceof Refused) refused(error);
     else unreachable(error);
   }

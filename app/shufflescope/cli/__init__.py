@@ -14,13 +14,15 @@ from .commands import check, order
 from .cost import cost
 from .open import open_
 from .record import record
+from .report import report
 from .serve import serve
 
 _BAD_INPUT, _INTERRUPTED = 2, 130
 
 
 @click.group(
-    commands=[serve, order, check, cost, record, open_], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[serve, order, check, cost, record, open_, report],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, message="shufflescope %(version)s")
 def cli() -> None:

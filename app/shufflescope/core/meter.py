@@ -40,6 +40,10 @@ class Meter:
         self.start_run()
         return self
 
+    def for_a_part(self, work_so_far: float) -> "Meter":
+        """One with the whole limit to itself, whose work is still watched as this one's."""
+        return Meter(self.limits, lambda work: self._watch(self.work + work_so_far + work))
+
     def start_run(self) -> None:
         """Work adds up over all runs of a request; the other counts are those of one run."""
         self._passes = self._delivered = self._kept = 0

@@ -14,6 +14,7 @@ from .job import Job
 from .lanes import Lane, Lanes
 from .middleware import HeadersAndLog
 from .refusals import Refusal, refused
+from .report.job import report
 from .settings import Settings
 from .ui import EXPERIMENTS, JOBS, READING_TEXT
 from .work import answer
@@ -36,6 +37,7 @@ def create_app(settings: Settings | None = None, library: Library | None = None)
     for name, job in JOBS.items():
         lane: Lane = "text" if name in READING_TEXT else "experiments" if name in EXPERIMENTS else "light"
         app.add_route(f"/ui/{name}", _route(job, lane), methods=["POST"], include_in_schema=False)
+    app.add_route("/ui/report", _route(report, "experiments"), methods=["POST"], include_in_schema=False)
     for module in (api, pages, assets):
         app.include_router(module.router)
     app.add_middleware(BodyLimit, settings.limits.body_bytes)

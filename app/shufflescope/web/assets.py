@@ -16,7 +16,7 @@ router = APIRouter(include_in_schema=False)
 _PACKAGE = Path(__file__).parents[1]
 # A wheel has them inside the package, a checkout at its root.
 ROOT = _PACKAGE if (_PACKAGE / "static").is_dir() else _PACKAGE.parents[1]
-PLOTLY, SCRIPT = "plotly.min.js", "all.js"
+PLOTLY, SCRIPT, PLAIN_SCRIPT = "plotly.min.js", "all.js", "plain.js"
 _COMPILE_AHEAD = b"//# allFunctionsCalledOnLoad\n"  # Chromium then does so on another thread than the page's
 
 
@@ -25,7 +25,7 @@ def _files() -> dict[str, bytes]:
     static = ROOT / "static"
     files = {path.relative_to(static).as_posix(): path.read_bytes() for path in sorted(static.rglob("*.*"))}
     files["all.css"] = b"\n".join(content for name, content in files.items() if name.endswith(".css"))  # one request
-    files[SCRIPT] = bundle("js/main.js", files)
+    files |= {SCRIPT: bundle("js/main.js", files), PLAIN_SCRIPT: bundle("js/plain-page.js", files)}
     plotly = Path(str(distribution("plotly").locate_file(f"plotly/package_data/{PLOTLY}")))
     return files | {PLOTLY: _COMPILE_AHEAD + plotly.read_bytes()}
 
@@ -33,6 +33,10 @@ def _files() -> dict[str, bytes]:
 @cache
 def version() -> str:
     return hashlib.sha256(b"".join(_files().values())).hexdigest()[:12]
+
+
+def content(name: str) -> bytes:
+    return _files()[name]
 
 
 @cache

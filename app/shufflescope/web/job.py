@@ -13,7 +13,7 @@ from ..document import Scenario, from_document
 
 M = TypeVar("M", bound=BaseModel)
 _MAX_ENTRIES = 50_000
-_SCENARIOS = ("scenario", "pinned")
+_SCENARIOS = ("scenario", "pinned", "script")
 
 
 def _entries(value: object, depth: int) -> int:

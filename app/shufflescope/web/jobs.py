@@ -13,6 +13,7 @@ from ..core.errors import fail_validation
 from ..core.fields import Model
 from ..core.labels import Labels
 from ..core.limits import for_listing
+from ..core.meter import Meter
 from ..files import code_out
 from ..frameworks import labels_in_words
 from .job import JobRequest
@@ -63,13 +64,16 @@ def export(job: JobRequest) -> Script:
 
 
 def import_(job: JobRequest) -> Imported:
+    return read_code(job.parsed(Code), job.meter)
+
+
+def read_code(request: Code, meter: Meter) -> Imported:
     from .. import reader  # large, and most servers never need it
 
-    request = job.parsed(Code)
     file = reader.load(request.file, request.code)
-    job.meter.charge(40 * len(request.code))
+    meter.charge(40 * len(request.code))
     asked = reader.Request(
-        meter=job.meter,
+        meter=meter,
         size=request.size,
         labels=request.labels,
         stored=request.stored,

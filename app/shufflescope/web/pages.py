@@ -5,88 +5,30 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from pydantic import BaseModel
 
-from .._version import __version__
-from ..analysis.questions import ANSWER_WORDS, ASKED, Asked
-from ..analysis.titles import FINDING_TITLES
-from ..figures.plot import DARK
-from ..figures.view import FORMER_PANES, PARTS, TABS, VIEW_FIELDS, ViewField
-from ..files.labels.rows import SEPARATORS
-from ..frameworks import DEFAULT, labels_in_words
-from ..lessons.examples import Example, examples
 from ..lessons.lesson import Lesson, LessonPage
 from ..lessons.library import Library
-from . import assets
-from .palette import Palette, palette
+from .rendering import Config, render, workbench
 
 router = APIRouter(include_in_schema=False)
-_templates = Environment(
-    loader=FileSystemLoader(assets.ROOT / "templates"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-
-_templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}  # and unsorted: menus keep their order
-_templates.globals["version"] = __version__
 _running_a_lesson = threading.Lock()
 
 
-def _render(template: str, root: str, **context: object) -> HTMLResponse:
-    static = f"{root}static/{assets.version()}"
-    page = _templates.get_template(template).render(root=root, static=static, **context)
+def _answer(page: str) -> HTMLResponse:
     return HTMLResponse(page, headers={"Cache-Control": "no-cache"})
 
 
-class Config(BaseModel):
-    """What the page's scripts start from."""
-
-    root: str
-    embeddable: bool
-    palette: Palette
-    view_fields: dict[str, ViewField]
-    former_panes: dict[str, str]
-    questions: dict[str, Asked]
-    answers: dict[str, str]  # in words
-    examples: list[Example]
-    finding_titles: dict[str, str]  # by code
-    dark: dict[str, str]  # the colour that takes the place of each in dark mode
-    lesson: LessonPage | None
-    opens_a_file: bool
+def _render(template: str, root: str, **context: object) -> HTMLResponse:
+    return _answer(render(template, root, **context))
 
 
 def _workbench(
     request: Request, root: str, lesson: LessonPage | None = None, following: Lesson | None = None
 ) -> HTMLResponse:
-    config = Config(
-        root=root,
-        embeddable=request.app.state.settings.frame_ancestors not in ("'self'", "'none'"),
-        palette=palette(),
-        view_fields=VIEW_FIELDS,
-        former_panes=FORMER_PANES,
-        questions=ASKED,
-        answers=ANSWER_WORDS,
-        examples=examples(),
-        finding_titles=FINDING_TITLES,
-        dark=DARK,
-        lesson=lesson,
-        opens_a_file=not lesson and request.app.state.settings.opened is not None,
-    )
-    return _render(
-        "page.html",
-        root,
-        config=config.model_dump(mode="json"),
-        frameworks=labels_in_words(),
-        sample_code=DEFAULT.sample_code,
-        lesson=lesson,
-        following=following,
-        tabs=TABS,
-        parts=PARTS,
-        separators=SEPARATORS,
-    )
+    settings = request.app.state.settings
+    embeddable = settings.frame_ancestors not in ("'self'", "'none'")
+    config = Config(root=root, embeddable=embeddable, lesson=lesson, opens_a_file=bool(settings.opened and not lesson))
+    return _answer(workbench(config, following))
 
 
 @router.get("/")

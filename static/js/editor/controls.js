@@ -1,5 +1,7 @@
 // One control for one field of the scenario, built from the field's description.
-import { el, grouped, iconButton } from "../dom.js";
+import { config } from "../config.js";
+import { $$, el, grouped, iconButton } from "../dom.js";
+import { canShow, prepared, preparedValues } from "../prepared.js";
 import { joinAt, operatorsOf, sourcesOf, valueAt } from "../scenario.js";
 import { setValue, state } from "../state.js";
 import { numberBox } from "./number-box.js";
@@ -44,6 +46,10 @@ export function bindControl(control, parent, instead) {
     const value = stored === undefined ? control.default : stored;
     if (value !== control.default) element.classList.remove("folded"); // nothing that matters may hide
     inputs.show(value);
+    // One that brings other changes along may still lead to a step of a lesson.
+    const isFixed = !!prepared && preparedValues(state.scenario, path).length < 2 && canShow(state.scenario);
+    for (const input of prepared ? $$("input, select", element) : [])
+      input.toggleAttribute("disabled", isFixed && !(instead && config.lesson));
   }
   return { element, sync };
 }
@@ -85,7 +91,7 @@ function numberInputs(control, path, write) {
   if (!control.slider) return { parts: [box.input], show: box.show };
 
   const ofData = path[0] === "data"; // a part of the data cannot be larger than it, as a buffer can
-  const range = slider(id, write, ofData && control.slider === "rows" ? "share" : "wide");
+  const range = slider(id, write, prepared ? "given" : ofData && control.slider === "rows" ? "share" : "wide");
   const share = el("span", { className: "aside" });
   Object.assign(box.input, { id: `${id}-box`, ariaLabel: `${control.label} as a number` });
   return {
@@ -104,7 +110,8 @@ function numberInputs(control, path, write) {
       const top = ofData ? Math.round(rows) : Math.max(2 * Math.round(rows), 20);
       const ofRows = control.slider === "rows";
       box.show(value);
-      range.show(value, ofRows ? top : Number(control.slider), ofRows ? [rows] : []);
+      if (prepared) range.show(value, 0, preparedValues(state.scenario, path));
+      else range.show(value, ofRows ? top : Number(control.slider), ofRows ? [rows] : []);
       share.textContent = ofRows && value > 0 ? `${value > rows ? "all" : percent(value / rows)} of ${whole}` : "";
     },
   };

@@ -1,5 +1,6 @@
 // The operators' cards: adding, removing, switching off and moving them.
 import { $, $$, announce, el, iconButton } from "../dom.js";
+import { prepared } from "../prepared.js";
 import { joinAt, meets, newOperator, operatorsOf, placeFor, sourcesOf } from "../scenario.js";
 import { choice } from "../shell/menus.js";
 import { setValue, state } from "../state.js";
@@ -86,7 +87,8 @@ export function operatorCard({ op }, index) {
     onchange: () => setValue([...path, "enabled"], toggle.checked ? undefined : false),
   });
   const remove = iconButton("close", `Remove ${op}`, () => removeOperator(index));
-  const after = [mover("up", index - 1), mover("down", index + 1), toggle, remove];
+  const movers = [mover("up", index - 1), mover("down", index + 1)];
+  const after = prepared ? movers : [...movers, toggle, remove];
   const bound = controls.filter(({ name }) => name !== "enabled").map((control) => bindControl(control, path));
   bound.push(actsOn(index));
   const { element, sync } = card({ title: op, path, help, tag: "li", before: [grip(op, index)], after }, bound);

@@ -25,6 +25,8 @@ function sharesOf(top, also) {
 const STOPS = {
   wide: stopsUpTo,
   share: sharesOf,
+  given: (/** @type {number} */ _, /** @type {number[]} */ given) =>
+    [...new Set(given)].filter(Number.isFinite).sort((a, b) => a - b),
   each: (/** @type {number} */ top) => Array.from({ length: top }, (_, index) => index + 1),
 };
 

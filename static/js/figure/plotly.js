@@ -80,7 +80,7 @@ function loadWhenPointedAt() {
 }
 
 export function followTheHand() {
-  loadWhenPointedAt();
+  if ($$("#plotly").length) loadWhenPointedAt(); // a report would be too large with it
   subscribe((change) => {
     holding = change === "live";
     moved ||= holding;

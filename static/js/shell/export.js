@@ -1,10 +1,14 @@
 // The Export menu. It offers only what belongs to the subject.
 import { post, reason } from "../api.js";
 import { $, openDialog } from "../dom.js";
-import { state, subscribe } from "../state.js";
-import { hasPipeline, runOf, scriptOf } from "../subject/kinds.js";
+import { state, subject, subscribe } from "../state.js";
+import { doubtOf, hasPipeline, recordingName, runOf, scriptOf } from "../subject/kinds.js";
+import { requestAbout } from "../subject/request.js";
 import { numbered } from "../views/listing.js";
 import { copyOnClick, download } from "./files.js";
+import { hideNotice, showNotice } from "./notice.js";
+
+const NOT_ALL_HERE = "The page does not hold all of this script. Run `shufflescope report` on its file.";
 
 async function exportScript() {
   for (const selector of ["#script", "#export-error"]) $(selector).textContent = "";
@@ -18,7 +22,23 @@ async function exportScript() {
   }
 }
 
+async function exportReport() {
+  const [script, run] = [scriptOf(state), runOf(state)];
+  const name = script?.answer.file ?? (run ? (recordingName(run.log) ?? "a log") : "a pipeline");
+  if (script ? !script.asked : doubtOf(state)) return showNotice("file", NOT_ALL_HERE);
+  showNotice("file", "The report is being made…");
+  try {
+    const asked = script && { ...script.asked, code: script.text };
+    const { html } = await post("ui/report", { ...(await requestAbout(subject())), name, script: asked });
+    download("report.html", new Blob([html], { type: "text/html" }));
+    hideNotice("file");
+  } catch (error) {
+    showNotice("file", `The report was not made. ${reason(error)}`);
+  }
+}
+
 export function setUpExport() {
+  $("#export-report").onclick = exportReport;
   $("#export-script").onclick = exportScript;
   $("#export-own").onclick = () => {
     const script = scriptOf(state);

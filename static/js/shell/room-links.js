@@ -4,7 +4,7 @@ import { $$ } from "../dom.js";
 /** @param {View} view */
 export function keepInLinks({ present, embed }) {
   const kept = [present && "present=1", embed && "embed=1"].filter(Boolean).join("&");
-  for (const link of $$(".top a, a[data-room]")) {
+  for (const link of $$(".top a[href], a[data-room]")) {
     const [path] = (link.getAttribute("href") ?? "").split("#");
     link.setAttribute("href", kept ? `${path}#${kept}` : path);
   }

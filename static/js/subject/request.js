@@ -52,6 +52,7 @@ async function recordingOf(log) {
 export async function requestAbout(subject) {
   const run = runOf(subject);
   if (!run) return { scenario: subject.scenario };
+  if (config.prepared) return {};
   const { kind, log, beside, stored, labelled } = run;
   return {
     scenario: beside ? subject.scenario : { data: labelled ?? { size: 1 } },

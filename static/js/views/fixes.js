@@ -2,6 +2,7 @@
 import { post } from "../api.js";
 import { config } from "../config.js";
 import { $, $$, announce, button } from "../dom.js";
+import { canShow, NEEDS_THE_ENGINE, prepared } from "../prepared.js";
 import { withLabelsOf } from "../scenario.js";
 import { setScenario, state } from "../state.js";
 import { applyFix, changeScript } from "../subject/script.js";
@@ -52,7 +53,8 @@ async function fetchFixes(scenario) {
     const caveat = uncovers.length
       ? ` That brings out: ${uncovers.map((each) => config.finding_titles[each].toLowerCase()).join(", ")}.`
       : "";
-    if (!fixes) slot.replaceChildren(button("Look for a fix", () => fetchFixes(scenario)));
+    if (!fixes && prepared) slot.textContent = "A fix needs the live engine";
+    else if (!fixes) slot.replaceChildren(button("Look for a fix", () => fetchFixes(scenario)));
     else if (fixed) slot.replaceChildren(fixButton("Fix", label, fixed), caveat);
     else {
       slot.textContent = "No fix found";
@@ -68,7 +70,12 @@ async function fetchFixes(scenario) {
 
 /** @param {string} what @param {string} label @param {Scenario} scenario */
 function fixButton(what, label, scenario) {
-  return button(`${what}: ${label}`, () => apply(label, scenario), { className: "primary" });
+  const disabled = !canShow(withLabelsOf(state.scenario, scenario));
+  return button(`${what}: ${label}`, () => apply(label, scenario), {
+    className: "primary",
+    disabled,
+    title: disabled ? NEEDS_THE_ENGINE : "",
+  });
 }
 
 /** @param {string} label @param {Scenario} scenario */

@@ -84,6 +84,7 @@ export function followPointer() {
     if (id !== undefined) highlightRows(() => [id]);
     else if (lit && !$$("#findings li:hover").length) clearHighlight();
     lit = id !== undefined;
+    if (frame && !$$("#plotly").length) $(".stage", frame).title = lit ? `Row ${id}` : "";
   }
   addEventListener("pointermove", (event) => event.pointerType === "touch" || point(event));
   addEventListener("pointerup", (event) => event.pointerType === "touch" && point(event));

@@ -1,5 +1,6 @@
 // The tabs of the lower half. Each has one pane or a choice of several, and only the open pane is asked for.
 import { $, $$ } from "../dom.js";
+import { prepared } from "../prepared.js";
 import { setView, state, subscribe } from "../state.js";
 import { runOf } from "../subject/kinds.js";
 
@@ -14,6 +15,7 @@ let picture = "";
 
 /** @param {string | undefined} pane */
 function isOffered(pane) {
+  if (prepared && !prepared.panes.includes(pane ?? "")) return false;
   const isHidden = pane === FIRST && !!state.view.hide?.split(",").includes(pane ?? "");
   if (pane === "sources" && (runOf(state) || !state.scenario?.data?.sources)) return false;
   return !isHidden && !(runOf(state) && NEED_A_PIPELINE.includes(pane ?? ""));
@@ -58,7 +60,7 @@ function show() {
     tab.setAttribute("aria-selected", String(tab === openOne));
   }
   for (const choice of choices) {
-    choice.hidden = offered.length < 2 || !offered.includes(choice);
+    choice.hidden = offered.length < 2 || !offered.includes(choice) || (!!prepared && !!choice.dataset.picture);
     choice.setAttribute("aria-pressed", String(choice === current));
     $(`#panel-${choice.dataset.pane}`).hidden = choice.dataset.pane !== pane;
   }

@@ -22,7 +22,7 @@ from ...figures.plot import Plot
 from ...figures.seen import times_seen
 from ...figures.shares import class_shares
 from ...files import batches_text, code_out
-from ...files.logs.agreement import Difference
+from ...files.logs.agreement import Difference, ExaminedLog
 from ...files.logs.witness import Said, Witnessed
 from ...files.recordings.advice import advice
 from ...frameworks import framework_of
@@ -77,7 +77,10 @@ class ViewAnswer(BaseModel):
 def view(job: JobRequest) -> ViewAnswer:
     request = job.parsed(ViewRequest)
     with remembering():
-        diagnosis, log = request.examine(job.meter)
+        return view_of(*request.examine(job.meter), request)
+
+
+def view_of(diagnosis: Diagnosis, log: ExaminedLog | None, request: ViewRequest) -> ViewAnswer:
     run, measures = diagnosis.run, diagnosis.measures
     parting = log.difference if log else None
     available = colours.colourings(run)
@@ -129,7 +132,7 @@ def view(job: JobRequest) -> ViewAnswer:
         picture=picture,
         epochs=EpochRange(first=epochs.start, stop=epochs.stop, total=len(run.streams[0].epochs)),
         steps=[min(each.steps for each in own) for own in diagnosis.judged.measures.epochs],
-        restored=ways_to_restore(diagnosis.scenario, run, colouring.name, request.side_size, job.meter)
+        restored=ways_to_restore(diagnosis.scenario, run, colouring.name, request.side_size, diagnosis.meter)
         if request.tab == "restart"
         else None,
         text=_batches_as_text(run) if request.tab == "text" else None,

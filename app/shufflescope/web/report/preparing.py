@@ -1,0 +1,137 @@
+"""Asks the page's own jobs beforehand, for as many scenarios as fit."""
+
+import json
+from collections import deque
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from ...core.errors import ScenarioError
+from ...core.fields import Json
+from ...core.meter import Meter
+from ..job import JobRequest, Unfinished
+from ..prepared import PreparedState
+from ..ui import JOBS
+
+_WIDE, _NARROW = (980, 240), (350, 190)  # the heatmaps on a laptop, and on a phone
+_MOST_BYTES = 4_500_000
+_SMALL_VIEW = 60_000  # bytes; a larger one is not worth a second copy for phones
+_MOST_IDS = 1_000
+_IN_THE_VIEW = ("text", "measures", "seen", "classes", "sources", "restart")
+_ONE_WINDOW = "Only the start of the run is held here."
+
+
+def without_labels(value: Any) -> Any:
+    """The plots have all that is shown of them, and they may be many."""
+    if isinstance(value, list):
+        return [without_labels(each) for each in value]
+    if not isinstance(value, dict):
+        return value
+    if isinstance(labels := value.get("labels"), dict) and labels.keys() & {"values", "packed"}:
+        return without_labels({**value, "labels": None}) | {"labels": {"values": []}}
+    return {name: without_labels(each) for name, each in value.items()}
+
+
+def fixed(view: Json) -> Json:
+    """Its plots no longer offer a zoom, or other colours."""
+    for plot in view["plots"].values():
+        plot["hint"] = ""
+        if plot["figure"]:
+            plot["figure"]["layout"].pop("meta", None)
+    return view | {"colours": [view["colour"]]}
+
+
+class Preparer:
+    def __init__(self, meter: Meter, most_work: float, panes: Iterable[str], look: Json | None = None) -> None:
+        """`most_work` is for what may be left out. `look` has the colour and the picture."""
+        self._meter, self._most_work, self._panes, self._look = meter, most_work, list(panes), look or {}
+        self.states: list[PreparedState] = []
+        self._tried: list[Json] = []
+        self._fixes: deque[Json] = deque()
+        self._bytes, self._work = 0, 0.0
+
+    @property
+    def has_room(self) -> bool:
+        return self._bytes < _MOST_BYTES and self._work < self._most_work
+
+    def ask(self, name: str, request: Json) -> Json:
+        """The whole answer of a job. Each has its own meter, or the last would be judged with less care."""
+        body, progress = json.dumps(request).encode(), None
+        while True:
+            meter = self._meter.for_a_part(self._work)
+            try:
+                answer = JOBS[name](JobRequest(body, {}, meter, progress))
+            finally:
+                self._work += meter.work
+            if not isinstance(answer, Unfinished):
+                return answer.model_dump(mode="json")
+            progress = answer.progress
+
+    def add_run(self, subject: Json) -> None:
+        views = self._views(subject)
+        self._keep(PreparedState(scenario=None, views=views, answers=self._ids(subject, views)))
+
+    def add(self, scenario: Json, routes: Iterable[str] = ()) -> None:
+        """`routes` are those of further panes."""
+        if scenario not in self._tried:
+            self._tried.append(scenario)
+            self._keep(self._state({"scenario": scenario}))
+        state = next(each for each in self.states if each.scenario == without_labels(scenario))
+        for name in routes:
+            with suppress(ScenarioError):
+                asked = {"scenario": scenario, "size": (300, 110)} | self._look
+                state.answers[f"ui/{name}"] = state.answers.get(f"ui/{name}") or self.ask(name, asked)
+
+    def add_while_there_is_room(self, scenarios: Iterable[Json]) -> None:
+        """The fixes of those that are there go first."""
+        waiting = deque(scenarios)
+        first, self._fixes = self._fixes, deque()
+        for queue in (first, waiting, self._fixes):
+            while queue and self.has_room:
+                if (scenario := queue.popleft()) not in self._tried:
+                    with suppress(ScenarioError):
+                        self.add(scenario)
+
+    def _keep(self, state: PreparedState) -> None:
+        self._bytes += len(state.model_dump_json())
+        self.states.append(state)
+
+    def _state(self, subject: Json) -> PreparedState:
+        views, is_first = self._views(subject), not self.states
+        flow = self.ask("flow", subject | {"colour": views[_WIDE[0]]["colour"]})
+        if (film := flow["film"]) and (film["next"] or film["replicas"]):
+            film |= {"next": None, "replicas": 0, "note": f"{film['note']} {_ONE_WINDOW}".strip()}
+        answers = {"ui/flow": flow} | (
+            self._ids(subject, views) if is_first or self._work < self._most_work / 8 else {}
+        )
+        if is_first or self._work < self._most_work / 2:
+            answers["ui/fixes"] = fixes = self.ask("fixes", subject)
+            offered = [each["scenario"] for each in (fixes["for_all"], *fixes["by_code"].values()) if each]
+            self._fixes += (_labelled_as(subject["scenario"], each) for each in offered if each)
+        return PreparedState(scenario=without_labels(subject["scenario"]), views=views, answers=answers)
+
+    def _views(self, subject: Json) -> dict[int, Json]:
+        views = {_WIDE[0]: self._view(subject, _WIDE)}
+        if len(json.dumps(views)) < _SMALL_VIEW:
+            views[_NARROW[0]] = self._view(subject, _NARROW)
+        return views
+
+    def _view(self, subject: Json, size: tuple[int, int]) -> Json:
+        """One answer with the plots of all panes."""
+        view = self.ask("view", subject | self._look | {"size": size})
+        for tab in (each for each in self._panes if each in _IN_THE_VIEW):
+            more = self.ask("view", subject | self._look | {"size": size, "tab": tab})
+            view = more | {name: each for name, each in view.items() if each} | {"plots": more["plots"] | view["plots"]}
+        return fixed(view)
+
+    def _ids(self, subject: Json, views: dict[int, Json]) -> Json:
+        answers = {}
+        for finding in views[_WIDE[0]]["findings"]:
+            rows = self.ask("ids", subject | {"code": finding["code"]})["rows"]
+            answers[f"ui/ids {finding['code']}"] = {"rows": rows, "all": rows and rows["ids"][:_MOST_IDS]}
+        return answers
+
+
+def _labelled_as(original: Json, variant: Json) -> Json:
+    labels = original["data"].get("labels")
+    return variant | {"data": variant["data"] | {"labels": labels}} if labels else variant

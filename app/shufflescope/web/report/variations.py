@@ -1,0 +1,42 @@
+"""The scenarios that the controls of a report lead to."""
+
+from collections.abc import Iterator
+from itertools import permutations, zip_longest
+
+import numpy as np
+
+from ...core.edit import changed
+from ...core.fields import Json
+from ...core.scenario import enabled
+from ...document import Scenario, to_document
+
+_MOST_STOPS, _MOST_PERMUTED = 16, 4
+
+
+def variations(scenario: Scenario) -> Iterator[Json]:
+    """Buffer sizes and orders in turns, each coarse before fine, so that any first few are worth having."""
+    for pair in zip_longest(_buffer_sizes(scenario), _orders(scenario)):
+        yield from (to_document(each) for each in pair if each)
+
+
+def _buffer_sizes(scenario: Scenario) -> Iterator[Scenario]:
+    ops, rows = scenario.pipeline, scenario.data.train_size
+    for size in _stops(rows):
+        for place, op in enabled(scenario):
+            if op.has_buffer():
+                yield changed(scenario, pipeline=[*ops[:place], op.resized(size), *ops[place + 1 :]])
+
+
+def _stops(rows: int) -> list[int]:
+    between = range(1, rows) if rows <= _MOST_STOPS else np.geomspace(1, rows, _MOST_STOPS)[:-1]
+    sizes = sorted({int(float(f"{each:.2g}")) for each in between})
+    # Every eighth first, then every fourth, and so on.
+    return [rows, *(size for _, size in sorted(enumerate(sizes), key=lambda pair: -(pair[0] & -pair[0] or 64)))]
+
+
+def _orders(scenario: Scenario) -> Iterator[Scenario]:
+    ops = scenario.pipeline
+    for place in range(len(ops) - 1):
+        yield changed(scenario, pipeline=[*ops[:place], ops[place + 1], ops[place], *ops[place + 2 :]])
+    for order in permutations(ops) if len(ops) <= _MOST_PERMUTED else ():
+        yield changed(scenario, pipeline=list(order))
