@@ -159,7 +159,9 @@ class Result:
         return link(self._diagnosis.scenario, server)
 
     def _repr_html_(self) -> str:
-        return notebook.findings_html(self._diagnosis, self._assessment)
+        from .web.report.cell import frame  # the page itself draws the plots
+
+        return notebook.findings_html(self._diagnosis, self._assessment) + frame(self._diagnosis)
 
     def __repr__(self) -> str:
         rest = "unknown" if self.verdict == "unknown" else "no problems"
