@@ -63,7 +63,7 @@ def test_the_users_own_sitecustomize_still_runs(tmp_path):
 @pytest.mark.parametrize(
     ("words", "said"),
     [
-        ([sys.executable, "-c", "import torch"], "no DataLoader delivered a batch"),
+        ([sys.executable, "-c", "import torch"], "no DataLoader, Dataset or fit delivered a batch"),
         ([sys.executable, "-c", "import torch, missing"], "failed before"),
         ([sys.executable, "-c", "pass"], "never imported torch"),
         ([sys.executable, "-I", "-c", "pass"], "Leave out -I"),

@@ -14,15 +14,17 @@ from ..core.terminal import tell
 from ..core.words import count
 from ..files.recordings.saving import Output
 from ..recorder.shufflescope_recorder import frames, journal
+from ..recorder.shufflescope_recorder.imports import FRAMEWORK
 from ..recorder.shufflescope_recorder.stopping import STOPPED
 from .options import positive
 from .recorded_job import job_with_signals
 
 _UNWRITTEN = "the job could not write to it. Is the disk full?"
 _WHY_NOTHING = {  # by the last sign that the command left
-    "torch": "no DataLoader delivered a batch. For other iterables, use shufflescope.observe.",
-    "tensorflow": "only PyTorch's DataLoader is recorded. For tf.data, use shufflescope.observe or shufflescope check.",
-    "python": "the command never imported torch.",
+    "traced": "the Dataset is read inside a tf.function, where its batches are not seen. Loop over it in Python, "
+    "and keep only the step in the function.",
+    FRAMEWORK: "no DataLoader, Dataset or fit delivered a batch. For other iterables, use shufflescope.observe.",
+    "python": "the command never imported torch, TensorFlow or Keras.",
     "": "the command started no Python that reads PYTHONPATH. Leave out -I, -E and -S; "
     "for a container or a cluster, record inside it.",
 }
@@ -36,7 +38,7 @@ _WHY_NOTHING = {  # by the last sign that the command left
 @click.option("--epochs", type=positive, metavar="N", help="Stop the job once so many epochs were trained.")
 @click.argument("command", nargs=-1, required=True, type=click.UNPROCESSED)
 def record(output: str | None, epochs: int | None, command: tuple[str, ...]) -> int:
-    """Run COMMAND unchanged, and record what its PyTorch DataLoaders deliver. Exits as the command did.
+    """Run COMMAND unchanged, and record what PyTorch, Keras or tf.data feed it. Exits as the command did.
 
     For example: shufflescope record --epochs 2 -- torchrun --nproc-per-node 2 train.py
     """
@@ -77,7 +79,7 @@ def _finish(saved: Output, status: int, signs: Path) -> str:
     if not recording.has_batches:
         saved.discard()
         sign = next(each for each in _WHY_NOTHING if (signs / each).exists())
-        failed = "the command failed before a DataLoader delivered a batch." if status and sign else ""
+        failed = "the command failed before its first batch." if status and sign else ""
         return f"Nothing was recorded: {next(iter(faults), failed or _WHY_NOTHING[sign])}"
     saved.take_name(recording, ended_well=not status and not faults)
     said = [f"The recording ends early: {faults[0]}"] if faults else []

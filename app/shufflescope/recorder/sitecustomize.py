@@ -1,4 +1,4 @@
-"""Python imports this at its start. It sets the recorder waiting for torch, and then gives way to the user's own."""
+"""Python imports this at its start. It sets the recorder waiting, and then gives way to the user's own."""
 
 import importlib
 import importlib.util
@@ -7,7 +7,7 @@ from pathlib import Path
 
 
 def _start() -> None:
-    importlib.import_module("shufflescope_recorder.imports").wait_for_torch()
+    importlib.import_module("shufflescope_recorder.imports").wait_for_frameworks()
     here = Path(__file__).parent
     sys.path[:] = [each for each in sys.path if Path(each) != here]
     own = sys.modules.pop("sitecustomize")

@@ -33,6 +33,7 @@ class Witness:
     site: Said = field(default_factory=lambda: Said(""))  # where the training loader was made
     sites: dict[str, Said] = field(default_factory=dict)  # another line to change, by the code of a finding
     like: Json = field(default_factory=dict)  # a scenario with the same loader, but for its data; it gives the advice
+    advice: dict[str, str] | None = None  # by the code of a finding, where `like` does not give it
     is_trained: bool = False
     own: dict[str, Observation | None] = field(default_factory=dict)  # these take the place of a rule's
     excuses: dict[str, str] = field(default_factory=dict)  # why a problem is only a note

@@ -50,6 +50,8 @@ def scenario_like(first: Pass, replicas: int) -> Json:
 
 def advice(diagnosis: Witnessed, rule: Rule) -> str | None:
     """No run can try it, so each remedy that may apply is named."""
+    if diagnosis.witness.advice is not None:
+        return diagnosis.witness.advice.get(rule.code)
     leak = {"train": 2, "validation": 1, "validation_start": 0, "validation_permutation": "numpy"}
     data = {"size": 2, "split": leak if rule.code == "validation-leak" else None}
     scenario = from_document(diagnosis.witness.like | {"data": data})

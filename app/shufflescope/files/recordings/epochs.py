@@ -146,6 +146,8 @@ def _replica(process: Process, training: Training) -> Replica:
 
 def _goes_on(first: Pass, later: Pass) -> bool:
     """Whether it is the same training, though the loader may be made anew."""
+    if len({each.start.pipeline.model for each in (first, later) if each.start.pipeline}) > 1:
+        return False
     return (first.site, first.start.rows, first.start.checksum) == (later.site, later.start.rows, later.start.checksum)
 
 

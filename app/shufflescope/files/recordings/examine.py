@@ -26,6 +26,7 @@ from ..logs.agreement import ExaminedLog, compared
 from ..logs.witness import Said, Witness, Witnessed
 from .advice import scenario_like
 from .epochs import Replica, Training, doubt, said, training_of
+from .keras import judge_pipelines
 from .model import Pass, Recording
 from .numbering import Numbering
 
@@ -65,6 +66,7 @@ def examine(
     )
     _judge_order(witness, training, recording)
     _judge_coverage(witness, training, numbering)
+    judge_pipelines(witness, training)
     steps, epochs = sum(each.steps for stream in run.train for each in stream.epochs), len(run.merged)
     read = f"{run.count_steps(steps, 'training')} in {count(epochs, 'epoch')}, on {count(len(run.train), 'replica')}."
     return replace(compared(Witnessed(run, witness), read, scenario, meter), unfit_labels=unfit)

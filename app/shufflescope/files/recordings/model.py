@@ -25,6 +25,29 @@ class DatasetEvent(BaseModel):
     settings: _Name
 
 
+class Operator(BaseModel):
+    """A method of a tf.data Dataset."""
+
+    op: _Name
+    size: Annotated[int, Field(ge=-2, le=2**63)] | None  # of its buffer or its batch, or its count
+    drop_remainder: bool
+    reshuffles: bool
+    file: _Name
+    line: _Number
+
+
+class Pipeline(BaseModel):
+    """What Keras, a loop over a Dataset or `observe` was given."""
+
+    source: Literal["arrays", "Dataset", "PyDataset", "generator", "other", "observed ids", "observed rows"]
+    fit: bool = False
+    shuffle: bool = False  # the argument of `fit`, where it has an effect
+    steps: _Number | None = None  # asked for in each epoch
+    model: _Number = 0  # another number is another training
+    operators: Annotated[list[Operator], Field(max_length=64)] = []
+    maps: _Number = 0  # equal where the maps do the same to a row
+
+
 class PassEvent(BaseModel):
     event: Literal["pass"]
     number: _Number
@@ -45,6 +68,7 @@ class PassEvent(BaseModel):
     drop_last: bool
     replacement: bool
     workers: _Number
+    pipeline: Pipeline | None = None
     key_id: _Number = 0  # equal where hashes were made under one key
 
 
@@ -57,7 +81,8 @@ class EndEvent(BaseModel):
 
 class MarkEvent(BaseModel):
     # unclear: its batches' rows are not told apart. changes: its rows change at random as they are read.
-    event: Literal["trained", "unclear", "changes", "recurrent", "enough"]
+    # dry: it had fewer batches than `fit` asked for. traced: a tf.function reads a Dataset, unseen.
+    event: Literal["trained", "unclear", "changes", "dry", "traced", "recurrent", "enough"]
     number: _Number = 0  # of the pass, or 0 for the process
     cause: _Name = ""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from .journal import KEY
@@ -13,6 +13,7 @@ from .kinds import PLAIN, attributes, is_a, members
 _MOST_NUMBERS = 4096  # of one array in one row; an image is sampled evenly
 # Without a key, whoever has the recording could try out likely rows until a hash matches.
 _KEY = hashlib.blake2b(os.fsencode(os.environ.get(KEY, "")) or os.urandom(32)).digest()
+_KEYED = hashlib.blake2b(digest_size=8, key=_KEY)
 
 
 def _is_stored_array(value: Any) -> bool:
@@ -60,6 +61,14 @@ def hash_of(value: Any, is_delivered: bool = True) -> int:
     """63 bits."""
     digest = hashlib.blake2b(b"\0".join(_pieces(value, is_delivered)), digest_size=8, key=_KEY).digest()
     return int.from_bytes(digest, "little") >> 1
+
+
+def hash_of_pieces(pieces: Iterable[bytes]) -> int:
+    digest = _KEYED.copy()
+    for each in pieces:
+        digest.update(b"%d:" % len(each))
+        digest.update(each)
+    return int.from_bytes(digest.digest(), "little") >> 1
 
 
 def _columns(batch: Any, depth: int = 6) -> Iterator[Any]:

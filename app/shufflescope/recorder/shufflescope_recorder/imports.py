@@ -1,4 +1,4 @@
-"""Waits for torch to be imported. A process that never does so pays nothing."""
+"""Waits for torch, TensorFlow or Keras to be imported. A process that never does so pays nothing."""
 
 from __future__ import annotations
 
@@ -12,18 +12,28 @@ from types import ModuleType
 from . import stopping
 from .journal import FILE, leave_sign
 
+FRAMEWORK = "framework"
 _HOOKS = {
-    "torch.utils.data.dataloader": "watch_loaders",
-    "torch.optim.optimizer": "watch_optimizers",
-    "torch.multiprocessing.spawn": "watch_spawned_ranks",
-    "torch.nn.modules.rnn": "watch_recurrent_layers",
+    "torch.utils.data.dataloader": "hooks.watch_loaders",
+    "torch.optim.optimizer": "hooks.watch_optimizers",
+    "torch.multiprocessing.spawn": "hooks.watch_spawned_ranks",
+    "torch.nn.modules.rnn": "hooks.watch_recurrent_layers",
+    "keras.src.models.model": "keras_hooks.watch_models",
+    "keras.src.layers.rnn.rnn": "keras_hooks.watch_recurrent_layers",
+    "keras.src.optimizers.base_optimizer": "tfdata_hooks.watch_optimizers",
+    "keras.engine.training": "keras_hooks.watch_old_models",
+    "keras.src.engine.training": "keras_hooks.watch_old_models",
+    "tf_keras.src.engine.training": "keras_hooks.watch_old_models",
+    "tensorflow.python.data.ops.dataset_ops": "tfdata_hooks.watch_datasets",
+    "tensorflow.python.data.ops.dataset_autograph": "tfdata_hooks.watch_traced_loops",
+    "tensorflow.python.distribute.input_lib": "tfdata_hooks.watch_distributed_datasets",
 }
 
 
 class _Finder:
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
-        if name in ("torch", "tensorflow"):
-            leave_sign(name)
+        if name in ("torch", "tensorflow", "keras"):
+            leave_sign(FRAMEWORK)
         if name not in _HOOKS:
             return None
         others = (
@@ -43,13 +53,14 @@ def _after_loading(loader: object, name: str) -> None:
     def load_and_watch(module: ModuleType) -> None:
         load(module)
         if module.__name__ == name:
-            hooks = importlib.import_module(f"{__package__}.hooks")
-            hooks.guarded(getattr(hooks, _HOOKS[name]), module)
+            file, function = _HOOKS[name].split(".")
+            hooks = importlib.import_module(f"{__package__}.{file}")
+            hooks.guarded(getattr(hooks, function), module)
 
     loader.exec_module = load_and_watch  # type: ignore[attr-defined]
 
 
-def wait_for_torch() -> None:
+def wait_for_frameworks() -> None:
     if FILE in os.environ:
         leave_sign("python")
         stopping.prepare()

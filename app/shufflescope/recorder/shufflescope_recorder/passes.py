@@ -15,6 +15,7 @@ from .sites import Site
 from .stored import Classes
 
 TRAINING, VALIDATION = "training", "validation"
+_UNWRITTEN = ("site", "view", "shares", "pass_rows", "ranks")
 _LAUNCHERS = (
     ("RANK", "WORLD_SIZE"),
     ("HOROVOD_RANK", "HOROVOD_SIZE"),
@@ -45,6 +46,9 @@ class Feed(NamedTuple):
     replacement: bool = False
     workers: int = 0
     shares: int = 1  # into how many a sampler divides the rows
+    pass_rows: int = 0  # without a view: how many it gives before it repeats, where that is known
+    ranks: tuple[int, int] | None = None  # this replica's and how many there are, where the framework tells
+    pipeline: dict[str, object] | None = None  # of Keras and tf.data; see `model.Pipeline`
 
 
 class Pass:
@@ -53,8 +57,8 @@ class Pass:
         self.rows = 0
         self._journal, self._classes, self._flags, self._last_index = journal, classes, 0, -1
         self._marks: set[str] = set()
-        (rank, replicas), view = rank_and_replicas(), feed.view
-        self._share = -(-view.size // feed.shares) if view and not feed.role else 0
+        (rank, replicas), view = feed.ranks or rank_and_replicas(), feed.view
+        self._share = -(-view.size // feed.shares) if view and not feed.role else feed.pass_rows
         journal.event(
             "pass",
             number=number,
@@ -65,7 +69,7 @@ class Pass:
             rows=view and view.size,
             checksum=view.checksum if view else 0,
             key_id=content.hash_of("key") % 2**32,  # shows whether two machines' hashes can be compared
-            **{name: value for name, value in feed._asdict().items() if name not in ("site", "view", "shares")},
+            **{name: value for name, value in feed._asdict().items() if name not in _UNWRITTEN},
         )
 
     @property

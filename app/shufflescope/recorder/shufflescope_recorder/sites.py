@@ -12,7 +12,14 @@ from typing import NamedTuple
 
 _STANDARD = sysconfig.get_path("stdlib")
 _COPY_LOADERS = ("accelerate", "lightning", "pytorch_lightning", "lightning_fabric")
-_LIBRARIES = ("torch", "transformers", __package__, *_COPY_LOADERS)  # also where they run from a checkout
+_LIBRARIES = (
+    "torch",
+    "transformers",
+    "keras",
+    "tensorflow",
+    __package__,
+    *_COPY_LOADERS,
+)  # also where they run from a checkout
 
 
 class Site(NamedTuple):
@@ -29,6 +36,14 @@ def _is_the_users(frame: FrameType) -> bool:
     file = frame.f_code.co_filename
     is_installed = file.startswith((_STANDARD, "<frozen", "<importlib")) or re.search("(site|dist)-packages", file)
     return not is_installed and _package_of(frame) not in _LIBRARIES
+
+
+def is_called_from(*starts: str) -> bool:
+    """Whether this thread is within a function whose full name starts with one of these."""
+    frame: FrameType | None = sys._getframe(1)
+    while frame and not f"{frame.f_globals.get('__name__')}.{frame.f_code.co_name}".startswith(starts):
+        frame = frame.f_back
+    return frame is not None
 
 
 def site_of_caller() -> tuple[Site, bool]:

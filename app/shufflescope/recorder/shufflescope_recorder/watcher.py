@@ -14,7 +14,7 @@ from .datasets import Datasets
 from .journal import Journal
 from .loaders import LoaderPass, looks_of
 from .passes import TRAINING, VALIDATION, Feed, Pass, rank_and_replicas
-from .sites import Site, site_of_caller
+from .sites import Site, is_called_from, site_of_caller
 
 
 class Watcher:
@@ -35,7 +35,6 @@ class Watcher:
         self._uses: dict[tuple[Site, object], set[str]] = defaultdict(set)  # of each kind of loader
         self._training_thread: int | None = None
         self._is_recurrent = False
-        self.is_muted = False  # DataLoaders are passed over, while a framework that uses them is recorded by itself
 
     def before_epoch(self, site: Site) -> None:
         """Stops the job, if it has trained on as many passes of that line as `--epochs` asks for."""
@@ -86,7 +85,9 @@ class Watcher:
 
     def begin(self, iterator: Any, loader: Any) -> None:
         self.close(id(iterator))
-        if self.is_muted or sys.modules["torch.utils.data"].get_worker_info():
+        if type(loader.dataset).__module__.startswith("keras.") or is_called_from("keras.src.trainers.data_adapters."):
+            return  # Keras is recorded where its steps get a batch
+        if sys.modules["torch.utils.data"].get_worker_info():
             return  # a loader inside a worker is part of that one's dataset
         site = self._sites.get(loader) or site_of_caller()[0]
         self._count += 1
@@ -121,6 +122,10 @@ class Watcher:
     def close_all(self) -> None:
         for key in list(self._open):
             self.close(key)
+
+    def forget_batches(self) -> None:
+        """No step that follows is for one of those so far."""
+        self._since_step = []
 
     def stepped(self) -> None:
         """The step belongs to the loader that delivered last."""

@@ -1,0 +1,100 @@
+"""The rows of a batch that Keras or tf.data made. Both bring numpy with them, so all is read through it."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Hashable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from . import content
+from .kinds import is_a
+
+_MOST_NUMBERS = 4096  # of one array in one row; an image is sampled evenly
+_PER_REPLICA = "tensorflow.python.types.distribute.DistributedValues"
+_EMPTY = "tensorflow.python.data.ops.optional_ops.Optional"  # what Keras makes of None
+
+
+class Rows(NamedTuple):
+    hashes: list[int]
+    labels: list[Hashable]  # none unless each row has one class
+
+
+def leaves(nest: Any) -> Iterator[Any]:
+    if isinstance(nest, Mapping):
+        nest = [nest[key] for key in sorted(nest, key=str)]
+    if isinstance(nest, (list, tuple)):
+        for each in nest:
+            yield from leaves(each)
+    elif nest is not None and not is_a(nest, _EMPTY):
+        yield nest
+
+
+def inputs_and_targets(batch: Any) -> tuple[list[Any], list[Any]]:
+    """Without the weights, which `class_weight` adds to training alone."""
+    if isinstance(batch, (list, tuple)) and len(batch) in (2, 3):
+        return list(leaves(batch[0])), list(leaves(batch[1]))
+    if isinstance(batch, Mapping) and (name := next((key for key in ("label", "labels") if key in batch), None)):
+        return list(leaves({key: batch[key] for key in batch if key != name})), list(leaves(batch[name]))
+    return list(leaves(batch)), []
+
+
+def shares_of(columns: list[Any]) -> list[list[Any]]:
+    """The columns that each device of a distribution strategy got."""
+    devices = max((len(each.values) for each in columns if is_a(each, _PER_REPLICA)), default=1)
+    return [[each.values[at] if is_a(each, _PER_REPLICA) else each for each in columns] for at in range(devices)]
+
+
+def rows_of(inputs: list[Any], targets: list[Any], is_batch: bool = True) -> Rows:
+    hashes, labels = [], []
+    for share in shares_of([*inputs, *targets]):
+        columns = [_as_array(each) for each in share]
+        columns = columns if is_batch else [each[None] for each in columns]
+        size = next((len(each) for each in columns if each.ndim), 0)
+        if size:
+            pieces = [_bytes_of_rows(each) for each in columns if each.shape[:1] == (size,)]
+            hashes += map(content.hash_of_pieces, zip(*pieces))
+            labels += _classes(columns[-1]) if len(targets) == 1 and columns[-1].shape[:1] == (size,) else []
+    return Rows(hashes, labels)
+
+
+def _as_array(column: Any) -> Any:
+    numpy = sys.modules["numpy"]
+    if is_a(column, "torch.Tensor"):
+        column = column.detach().to_dense().cpu()
+        return (column.float() if column.is_floating_point() else column).numpy()  # numpy lacks bfloat16
+    if is_a(column, "tensorflow.python.ops.ragged.ragged_tensor.RaggedTensor"):
+        return numpy.array([repr(each) for each in column.to_list()], object)
+    if is_a(column, "tensorflow.python.framework.sparse_tensor.SparseTensor"):
+        entries: list[list[Any]] = [[] for _ in range(int(column.dense_shape[0]))]
+        for (row, *place), value in zip(column.indices.numpy().tolist(), column.values.numpy().tolist()):
+            entries[row].append((place, value))
+        return numpy.array(list(map(repr, entries)), object)
+    return numpy.asarray(column._numpy() if hasattr(column, "_numpy") else column)  # `numpy()` would copy it
+
+
+def _bytes_of_rows(column: Any) -> list[bytes]:
+    """They stay the same when Keras casts the row to its own types, or a batch pads it with zeros."""
+    flat = column.reshape(len(column), -1)
+    flat = flat[:, :: -(-flat.shape[1] // _MOST_NUMBERS) or 1]
+    if flat.dtype.kind in "OSU":
+        return [repr(row).encode(errors="replace").rstrip(b"b', ]") for row in flat.tolist()]
+    if flat.dtype.itemsize > 1:
+        with sys.modules["numpy"].errstate(all="ignore"):
+            flat = flat.astype(
+                {"i": "int64", "u": "int64", "c": "complex64"}.get(flat.dtype.kind, "float32"), copy=False
+            )
+    return [row.tobytes().rstrip(b"\0") for row in flat]
+
+
+def _classes(targets: Any) -> list[Hashable]:
+    """Whole numbers, texts, or the place of the one 1 among zeros."""
+    if targets.size == len(targets):
+        values = targets.reshape(-1).tolist()
+        if all(type(each) in (int, bool) or (type(each) is float and each.is_integer()) for each in values):
+            return list(map(int, values))
+        return values if all(type(each) is bytes for each in values) else []
+    if targets.ndim == 2 and targets.dtype.kind in "biuf":
+        is_set = targets != 0
+        if (is_set.sum(1) == 1).all() and (targets[is_set] == 1).all():
+            return list(is_set.argmax(1).tolist())
+    return []
