@@ -8,7 +8,7 @@ from fastapi.exceptions import RequestValidationError
 
 from .._version import __version__
 from ..lessons.library import Library, load_library
-from . import api, assets, pages
+from . import api, assets, metrics, pages
 from .bodies import BodyLimit
 from .job import Job
 from .lanes import Lane, Lanes
@@ -32,16 +32,17 @@ def create_app(settings: Settings | None = None, library: Library | None = None)
         lifespan=_lifespan,
         redirect_slashes=False,
     )
-    app.state.settings, app.state.lanes = settings, Lanes(settings)
+    app.state.settings, app.state.metrics = settings, metrics.Metrics(settings.metrics_folder)
+    app.state.lanes = Lanes(settings, app.state.metrics.waiting)
     app.state.library = library or load_library(settings.lessons)
     for name, job in JOBS.items():
         lane: Lane = "text" if name in READING_TEXT else "experiments" if name in EXPERIMENTS else "light"
         app.add_route(f"/ui/{name}", _route(job, lane), methods=["POST"], include_in_schema=False)
     app.add_route("/ui/report", _route(report, "experiments"), methods=["POST"], include_in_schema=False)
-    for module in (api, pages, assets):
+    for module in (api, pages, assets, metrics):
         app.include_router(module.router)
     app.add_middleware(BodyLimit, settings.limits.body_bytes)
-    app.add_middleware(HeadersAndLog, settings.frame_ancestors)
+    app.add_middleware(HeadersAndLog, settings.frame_ancestors, app.state.metrics)
 
     @app.exception_handler(RequestValidationError)
     async def refuse_request(request: Request, error: RequestValidationError) -> Response:

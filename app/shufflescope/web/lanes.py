@@ -10,6 +10,7 @@ from typing import Literal
 
 import anyio
 from cachetools import LRUCache
+from prometheus_client import Gauge
 
 from . import worker
 from .job import Job
@@ -28,11 +29,16 @@ _Key = tuple[Job, bytes]
 
 
 class Lanes:
-    def __init__(self, settings: Settings) -> None:
-        self._light = anyio.CapacityLimiter(1)
-        self.heavy = ProcessLane(settings.heavy_jobs, waiting=4, patience=2, seconds=settings.job_seconds, niceness=15)
-        self.text = ProcessLane(1, waiting=_SMALL_JOBS_WAITING, patience=5, seconds=settings.job_seconds)
-        self.experiments = ProcessLane(1, _SMALL_JOBS_WAITING, patience=10, seconds=settings.job_seconds, niceness=10)
+    def __init__(self, settings: Settings, waiting: Gauge) -> None:
+        self._light, self._light_queue = anyio.CapacityLimiter(1), waiting.labels("light")
+        seconds, many = settings.job_seconds, _SMALL_JOBS_WAITING
+        self.heavy = ProcessLane(
+            waiting.labels("heavy"), settings.heavy_jobs, seconds, waiting=4, patience=2, niceness=15
+        )
+        self.text = ProcessLane(waiting.labels("text"), 1, seconds, waiting=many, patience=5)
+        self.experiments = ProcessLane(
+            waiting.labels("experiments"), 1, seconds, waiting=many, patience=10, niceness=10
+        )
         self.recent = RecentAnswers()
 
     @property
@@ -45,8 +51,12 @@ class Lanes:
             raise Busy
         # On the event loop, one at a time, so that it turns between any two. On a thread, handing the interpreter
         # lock back and forth costs more than these jobs do.
-        async with self._light:
+        with self._light_queue.track_inprogress():
+            await self._light.acquire()
+        try:
             return self.recent.get(task) or worker.run_light(task)
+        finally:
+            self._light.release()
 
     def close(self) -> None:
         for lane in (self.heavy, self.text, self.experiments):

@@ -1,10 +1,12 @@
-"""What every request gets: security headers, an answer to HEAD, and a line in the log. Static files get no line."""
+"""What every request gets: security headers, an answer to HEAD, a count and, unless it is static, a line in the log."""
 
 import logging
 import time
 from urllib.parse import quote
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from .metrics import Metrics
 
 log = logging.getLogger("shufflescope.access")
 
@@ -22,7 +24,8 @@ _HEADERS = {
 
 
 class HeadersAndLog:
-    def __init__(self, app: ASGIApp, frame_ancestors: str) -> None:
+    def __init__(self, app: ASGIApp, frame_ancestors: str, metrics: Metrics) -> None:
+        self._metrics = metrics
         headers = _HEADERS | {"content-security-policy": _POLICY + frame_ancestors}
         self._app, self._headers = app, [(name.encode(), value.encode()) for name, value in headers.items()]
 
@@ -38,13 +41,21 @@ class HeadersAndLog:
                 status, message["headers"] = message["status"], [*message.get("headers", []), *self._headers]
             await send(message)
 
+        # HEAD is GET without the body, which the server leaves out by itself.
+        routed = {**scope, "method": "GET"} if scope["method"] == "HEAD" else scope
         try:
-            # HEAD is GET without the body, which the server leaves out by itself.
-            await self._app(
-                {**scope, "method": "GET"} if scope["method"] == "HEAD" else scope, receive, send_with_headers
-            )
+            await self._app(routed, receive, send_with_headers)
         finally:
+            took = time.perf_counter() - start
+            self._metrics.count_request(_template(routed), status, took)
             if status != 200 or not scope["path"].startswith("/static/"):  # a first visit asks for dozens
                 # No query and no body: they may hold users' code, labels and column names.
-                took = 1000 * (time.perf_counter() - start)
-                log.info("%s %s %d %.0f ms", scope["method"], quote(scope["path"][:200]), status, took)
+                log.info("%s %s %d %.0f ms", scope["method"], quote(scope["path"][:200]), status, 1000 * took)
+
+
+def _template(scope: Scope) -> str:
+    """Of the route that took a request. FastAPI names only its own routes, and of a plain one just the endpoint."""
+    route = scope.get("route")
+    if route is None and (endpoint := scope.get("endpoint")):
+        route = next((each for each in scope["app"].routes if getattr(each, "endpoint", None) is endpoint), None)
+    return getattr(route, "path_format", "unknown")

@@ -15,6 +15,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import asynccontextmanager, contextmanager, suppress
 
 import anyio
+from prometheus_client import Gauge
 
 from . import worker
 from .worker import Reply, Task
@@ -60,11 +61,13 @@ class JobProcess:
 
 
 class ProcessLane:
-    def __init__(self, processes: int, waiting: int, patience: float, seconds: float, niceness: int = 0) -> None:
+    def __init__(
+        self, queue: Gauge, processes: int, seconds: float, waiting: int, patience: float, niceness: int = 0
+    ) -> None:
         """Up to `waiting` jobs wait for a process, each for `patience` seconds. A job may then run for `seconds`."""
         self._all = [JobProcess(seconds, niceness) for _ in range(processes)]
         self._idle, self._turns = list(self._all), anyio.Semaphore(processes)
-        self._places, self._patience = processes + waiting, patience
+        self._places, self._patience, self._queue = processes + waiting, patience, queue
 
     @contextmanager
     def place(self) -> Iterator[None]:
@@ -79,7 +82,7 @@ class ProcessLane:
 
     @asynccontextmanager
     async def turn(self) -> AsyncIterator[JobProcess]:
-        with anyio.move_on_after(self._patience) as waiting:
+        with self._queue.track_inprogress(), anyio.move_on_after(self._patience) as waiting:
             await self._turns.acquire()
         if waiting.cancelled_caught:
             raise Busy

@@ -8,6 +8,7 @@ import socket
 import sys
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import uvicorn
@@ -17,6 +18,7 @@ from ..core.terminal import say, tell
 from ..lessons.library import Library, load_library
 from . import worker
 from .app import create_app
+from .metrics_folder import metrics_folder
 from .settings import Settings
 from .supervisor import Supervisor
 
@@ -43,16 +45,6 @@ def serve(host: str, port: int, settings: Settings, show: Callable[[str], object
         tell(f"Lesson to mend. {slip}")
     shown = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     address = f"http://{f'[{shown}]' if ':' in shown else shown}:{listener.getsockname()[1]}"
-    config = uvicorn.Config(
-        partial(_worker_app, settings, library),
-        factory=True,
-        workers=settings.workers,
-        log_config=_LOGGING,
-        access_log=False,
-        server_header=False,
-        timeout_graceful_shutdown=8,  # Docker waits ten seconds
-        timeout_worker_healthcheck=60,  # or a worker that starts on a crowded machine is taken for hung
-    )
     # uvicorn raises the signal again once it has stopped; a stop that was asked for is no failure.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(0))
 
@@ -63,10 +55,24 @@ def serve(host: str, port: int, settings: Settings, show: Callable[[str], object
 
     with contextlib.suppress(KeyboardInterrupt):
         if settings.workers > 1:
-            Supervisor(config, listener, announce).run()
+            with metrics_folder() as folder:
+                Supervisor(_config(replace(settings, metrics_folder=folder), library), listener, folder, announce).run()
         else:
             announce()
-            uvicorn.Server(config).run([listener])
+            uvicorn.Server(_config(settings, library)).run([listener])
+
+
+def _config(settings: Settings, library: Library) -> uvicorn.Config:
+    return uvicorn.Config(
+        partial(_worker_app, settings, library),
+        factory=True,
+        workers=settings.workers,
+        log_config=_LOGGING,
+        access_log=False,
+        server_header=False,
+        timeout_graceful_shutdown=8,  # Docker waits ten seconds
+        timeout_worker_healthcheck=60,  # or a worker that starts on a crowded machine is taken for hung
+    )
 
 
 def _worker_app(settings: Settings, library: Library) -> FastAPI:

@@ -16,6 +16,7 @@ class Settings:
     heavy_jobs: int = 2  # at a time, in each worker
     seconds: int | None = None  # of processor time, for a job outside the server's own process
     opened: Opened | None = None  # the page starts on it
+    metrics_folder: Path | None = None  # that several workers share
 
     @property
     def job_seconds(self) -> float:

@@ -2,8 +2,8 @@
 
 import asyncio
 import json
-from collections.abc import AsyncGenerator, AsyncIterator, Awaitable
-from contextlib import ExitStack, aclosing, suppress
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Iterator
+from contextlib import ExitStack, aclosing, contextmanager, suppress
 from dataclasses import replace
 
 import anyio
@@ -12,8 +12,10 @@ from fastapi.responses import StreamingResponse
 from starlette.requests import ClientDisconnect
 
 from ..core.errors import ScenarioError
+from ..core.meter import OverLimit
 from .job import Job
 from .lanes import EXPERIMENT_WORK, LIGHT_BYTES, Lane, Lanes
+from .metrics import Metrics
 from .processes import Busy, ProcessLane
 from .refusals import refusal_of, refusal_with, refused
 from .worker import Interrupted, Reply, Task
@@ -67,7 +69,7 @@ async def _lines(first: Reply, replies: AsyncGenerator[Reply]) -> AsyncIterator[
 
 async def _replies(request: Request, job: Job, lane: Lane) -> AsyncGenerator[Reply]:
     lanes: Lanes = request.app.state.lanes
-    with ExitStack() as held:
+    with _counting_refusals(request.app.state.metrics), ExitStack() as held:
         body = await _read_body(request, lanes.heavy, held)
         task = Task(job, body, dict(request.query_params), request.app.state.settings.limits)
         reply = await _run(request, task, lane)
@@ -75,6 +77,18 @@ async def _replies(request: Request, job: Job, lane: Lane) -> AsyncGenerator[Rep
         while reply.progress is not None and not await request.is_disconnected():
             reply = await _run_when_free(request, replace(task, progress=reply.progress), lane)
             yield reply
+
+
+@contextmanager
+def _counting_refusals(metrics: Metrics) -> Iterator[None]:
+    """The status cannot tell: a 422 is mostly bad input, and a later part of an answer is refused under a 200."""
+    try:
+        yield
+    except (Busy, MemoryError, OverLimit) as error:
+        metrics.refused[
+            "busy" if isinstance(error, Busy) else "limit" if isinstance(error, OverLimit) else "memory"
+        ].inc()
+        raise
 
 
 async def _read_body(request: Request, heavy: ProcessLane, held: ExitStack) -> bytes:
