@@ -37,7 +37,7 @@ lint: .venv/.dev .ci/js/node_modules
 	$(NODE_BIN)/tsc --project .ci/js
 	node .ci/safari.mjs static templates
 
-# Needs nginx, and installs Debian's if it can.
+# Needs openssl and nginx, and installs Debian's nginx if it can.
 proxy: .venv/.dev browser
 	@command -v nginx >/dev/null || (apt-get update -qq && apt-get install -y -qq nginx)
 	$(BIN)/pytest tests/browser/behind_nginx.py

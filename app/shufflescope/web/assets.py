@@ -49,7 +49,8 @@ async def static(asked: str, name: str, request: Request) -> Response:
     if name not in _files():
         raise HTTPException(404)
     # During an upgrade another instance may have named the version; then the file must not stick.
-    caching = "public, max-age=31536000, immutable" if asked == version() else "no-store"
+    # Not "public", which would let a shared cache hand it out past a sign-in.
+    caching = "max-age=31536000, immutable" if asked == version() else "no-store"
     headers = {"Cache-Control": caching, "Vary": "Accept-Encoding"}
     kind = "text/javascript" if name.endswith(".js") else mimetypes.guess_type(name)[0]
     if "gzip" in request.headers.get("accept-encoding", ""):
