@@ -14,6 +14,16 @@ export function download(name, content) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+/** @param {string} words */
+export function fileName(words) {
+  return words
+    .toLowerCase()
+    .replace(/(\d),(?=\d)/g, "$1")
+    .match(/\w+/g)
+    ?.join("-")
+    .slice(0, 150);
+}
+
 /** Make `button` copy the text of `source`. @param {HTMLElement} button @param {HTMLElement} source */
 export function copyOnClick(button, source) {
   button.onclick = async () => {

@@ -46,7 +46,7 @@ export async function showViews(answer, about) {
   showCode(answer, about);
   showRun(answer.log);
   nameSweep(answer.name);
-  showFlow(about.scenario, answer.colour);
+  showFlow(about.scenario, answer.colour, answer.name);
   showTraining(about, answer.name);
   showManySeeds(about, answer.name);
   await Promise.all([showBatches(answer), showPlainPanes(answer), showCompare(about), showRestart(answer, about)]);

@@ -2,7 +2,7 @@
 import { bytesOf } from "../arrays.js";
 import { axisNames } from "../figure/geometry.js";
 import { loadPlotly } from "../figure/plotly.js";
-import { download } from "../shell/files.js";
+import { download, fileName } from "../shell/files.js";
 
 /** Plotly reads tags in its texts. @param {string} text */
 const asText = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
@@ -38,11 +38,6 @@ export async function savePicture(plot, name, { data, layout }, format) {
   const url = await Plotly.toImage({ data, layout }, { format, ...size });
   const body = url.slice(url.indexOf(",") + 1);
   const content = format === "svg" ? decodeURIComponent(body) : bytesOf(body);
-  const file = `${plot.title} ${name}`
-    .toLowerCase()
-    .replace(/(\d),(?=\d)/g, "$1")
-    .match(/\w+/g)
-    ?.join("-")
-    .slice(0, 150);
+  const file = fileName(`${plot.title} ${name}`);
   download(`${file}.${format}`, new Blob([content], { type: format === "svg" ? "image/svg+xml" : "image/png" }));
 }

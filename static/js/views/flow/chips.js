@@ -1,6 +1,7 @@
 // Draws one frame's chips, and sets them in motion.
 import { svg } from "../../dom.js";
 import { text } from "./machine.js";
+import { motionOf } from "./tracks.js";
 
 /** @typedef {import("./layout.js").Layout} Layout */
 /** @typedef {import("./tracks.js").Track} Track */
@@ -31,16 +32,21 @@ function drawChip(film, { chip: { width, height, font } }, chip) {
   );
 }
 
-/** @param {number[]} point */
-const at = ([x, y]) => `translate(${x}px, ${y}px)`;
+/** The chips that a frame is about. @param {Track[]} tracks */
+const movedOf = (tracks) => tracks.filter((track) => track.travels && !track.lag);
 
-/**
- * @param {FlowFilm} film @param {Layout} layout @param {import("./scene.js").Scene} scene @param {Track[]} tracks
- * @param {{ms: number, backwards: boolean, still: Track[]}} motion The tracks lead into the scene, or else, backwards, out of it.
- * `still` are those of the scene's own move, which stays marked.
- */
-export function drawChips(film, layout, scene, tracks, { ms, backwards, still }) {
-  const moved = still.filter((track) => track.travels && !track.lag);
+/** A chip as it looks at rest, around the origin.
+ * @param {FlowFilm} film @param {Layout} layout @param {number} chip @param {Track["to"]} placed @param {Track[]} still */
+export function drawResting(film, layout, chip, placed, still) {
+  const [drawn, moved] = [drawChip(film, layout, placed?.chip ?? chip), movedOf(still)];
+  drawn.classList.toggle("dropped", !!placed?.dropped);
+  drawn.classList.toggle("moved", !!placed && moved.length === 1 && moved[0].to === placed);
+  return drawn;
+}
+
+/** What lies under the chips, and does not move. @param {Layout} layout @param {import("./scene.js").Scene} scene @param {Track[]} still */
+export function drawMarks(layout, scene, still) {
+  const moved = movedOf(still);
   const lead = moved[Math.floor((moved.length - 1) / 2)];
   const hulls = scene.hulls.map(({ x, y, width, height, more, box }) =>
     svg(
@@ -58,21 +64,6 @@ export function drawChips(film, layout, scene, tracks, { ms, backwards, still })
       y: box.y + (isAlone ? box.height / 2 + 4 : box.height - 5),
     }),
   );
-  const chips = [...tracks]
-    .sort((a, b) => Number(a.travels) - Number(b.travels))
-    .flatMap((track) => {
-      const placed = backwards ? track.from : track.to;
-      if (!placed && !ms) return [];
-      const chip = drawChip(film, layout, placed?.chip ?? track.chip);
-      if (placed) {
-        chip.dataset.box = String(placed.box);
-        chip.style.transform = at([placed.x, placed.y]);
-        chip.classList.toggle("dropped", placed.dropped);
-        chip.classList.toggle("moved", moved.length === 1 && moved[0].to === placed);
-      } else chip.classList.add("passing");
-      if (ms) animate(chip, track, ms, backwards);
-      return [chip];
-    });
   const trail = lead ? [svg("polyline", { class: "trail", points: lead.points.join(" ") })] : [];
   const { width, height } = layout.chip;
   const gaps = moved.flatMap(({ from }) =>
@@ -80,33 +71,48 @@ export function drawChips(film, layout, scene, tracks, { ms, backwards, still })
       ? svg("rect", { class: "gap", x: from.x - width / 2, y: from.y - height / 2, width, height, rx: height / 7 })
       : [],
   );
-  return svg("g", { "aria-hidden": "true" }, ...gaps, ...trail, ...hulls, ...counts, ...chips);
+  return [...gaps, ...trail, ...hulls, ...counts];
 }
 
-/** At an even speed through its points. @param {SVGElement} chip @param {Track} track @param {number} ms @param {boolean} backwards */
-function animate(chip, { points, from, to, lag, travels }, ms, backwards) {
-  let length = 0;
-  const reached = points.map(([x, y], index) => {
-    const [lastX, lastY] = points[index - 1] ?? [x, y];
-    length += Math.hypot(x - lastX, y - lastY);
-    return length;
-  });
-  if (!length && from && to) return;
+/** @param {number[]} point */
+const at = ([x, y]) => `translate(${x}px, ${y}px)`;
+
+/**
+ * @param {FlowFilm} film @param {Layout} layout @param {import("./scene.js").Scene} scene @param {Track[]} tracks
+ * @param {{ms: number, backwards: boolean, still: Track[]}} motion The tracks lead into the scene, or else, backwards, out of it.
+ * `still` are those of the scene's own move, which stays marked.
+ */
+export function drawChips(film, layout, scene, tracks, { ms, backwards, still }) {
+  const chips = [...tracks]
+    .sort((a, b) => Number(a.travels) - Number(b.travels))
+    .flatMap((track) => {
+      const placed = backwards ? track.from : track.to;
+      if (!placed && !ms) return [];
+      const chip = drawResting(film, layout, track.chip, placed, still);
+      if (placed) {
+        chip.dataset.box = String(placed.box);
+        chip.style.transform = at([placed.x, placed.y]);
+      } else chip.classList.add("passing");
+      if (ms) animate(chip, track, ms, backwards);
+      return [chip];
+    });
+  return svg("g", { "aria-hidden": "true" }, ...drawMarks(layout, scene, still), ...chips);
+}
+
+/** @param {SVGElement} chip @param {Track} track @param {number} ms @param {boolean} backwards */
+function animate(chip, track, ms, backwards) {
+  const motion = motionOf(track);
+  if (!motion) return;
   /** @type {Keyframe[]} */
-  const keyframes = points.map((point, index) => ({
-    transform: at(point),
-    offset: length ? reached[index] / length : index / (points.length - 1),
-  }));
-  if (!from || !to) {
-    keyframes.push({ offset: 0, opacity: from ? 1 : 0 }, { offset: 1, opacity: to ? 1 : 0 });
-    if (travels) keyframes.push({ offset: 0.12, opacity: 1 }, { offset: 0.88, opacity: 1 });
-  }
-  const duration = ms * (travels && !lag ? 1 : 0.6);
+  const keyframes = [
+    ...motion.places.map(([offset, point]) => ({ offset, transform: at(point) })),
+    ...motion.opacities.map(([offset, opacity]) => ({ offset, opacity })),
+  ];
   chip.animate(
     keyframes.sort((a, b) => (a.offset ?? 0) - (b.offset ?? 0)),
     {
-      duration,
-      delay: ms * lag,
+      duration: ms * motion.share,
+      delay: ms * track.lag,
       easing: "ease-in-out",
       fill: "backwards",
       direction: backwards ? "reverse" : "normal",

@@ -37,3 +37,19 @@ export function movesRow(film, frame, row) {
   const items = [frame.item ?? -1, ...(rushed ?? [])].flatMap((item) => film.items[item] ?? []);
   return items.some((item) => item.chips.some((chip) => rowOf(film, chip) === row));
 }
+
+/** What a film leaves out, in sentences. @param {FlowFilm} film */
+export function leftOutOf({ note, frames, items }) {
+  const isPartial =
+    items.some((item) => item.more) ||
+    frames.some(({ changes }) => changes.some(({ slots, total }) => total > slots.length));
+  return [note, isPartial ? "Boxes show some real rows and count the rest." : ""].filter(Boolean);
+}
+
+/** How to read its chips, in sentences. @param {FlowFilm} film */
+export function keyOf({ chips, file_noun }) {
+  return [
+    chips.files.length ? `A folded corner marks a ${file_noun}.` : "",
+    chips.passes.some((pass) => pass > 1) ? "Rows are round in every second pass through the data." : "",
+  ].filter(Boolean);
+}

@@ -4,13 +4,16 @@ import { $, $$ } from "../../dom.js";
 import { same } from "../../scenario.js";
 import { setView, subscribe } from "../../state.js";
 import { openTab } from "../tabs.js";
+import { keyOf, leftOutOf } from "./contents.js";
 import { play, setUpPlayer, showFilm } from "./player.js";
+import { saveFilm } from "./save.js";
 
 const START = { epoch: 0, step: 0, replica: 0 };
 const panel = $("#panel-flow");
+const speed = /** @type {HTMLSelectElement} */ ($("#flow-speed"));
 const placeBoxes = /** @type {HTMLInputElement[]} */ ($$("#flow-place input"));
 
-/** @type {{scenario: Scenario, colour: string} | null} */
+/** @type {{scenario: Scenario, colour: string, name: string} | null} */
 let wanted = null;
 /** @type {Place} */
 let place = START;
@@ -47,10 +50,10 @@ function playFlow() {
   $("#lower").scrollIntoView({ block: "nearest" });
 }
 
-/** To call whenever the other plots are drawn. @param {Scenario} scenario @param {string} colour */
-export function showFlow(scenario, colour) {
+/** To call whenever the other plots are drawn. @param {Scenario} scenario @param {string} colour @param {string} name */
+export function showFlow(scenario, colour, name) {
   if (!same(scenario.data?.size, wanted?.scenario.data?.size)) place = START;
-  wanted = { scenario, colour };
+  wanted = { scenario, colour, name };
   if (!same(shown?.asked, wanted)) panel.dataset.state = "busy";
   update();
 }
@@ -66,11 +69,12 @@ const update = newestOnly(async () => {
   if (openTab() !== "flow" || !wanted) return;
   const [asked, at] = [wanted, place];
   if (!same(shown?.asked, asked) || shown?.place !== at) {
+    const { name, ...body } = asked;
     try {
-      show(await post("ui/flow", { ...asked, ...at }), shown?.place !== at);
+      show(await post("ui/flow", { ...body, ...at }), name, shown?.place !== at);
       shown = { asked, place: at };
     } catch (error) {
-      show({ film: null, why_not: reason(error) }, true);
+      show({ film: null, why_not: reason(error) }, name, true);
       shown = null;
     }
   }
@@ -82,13 +86,14 @@ const update = newestOnly(async () => {
   if (!$("#flow").hidden) play(true);
 });
 
-/** @param {FlowAnswer} answer @param {boolean} hasMoved */
-function show({ film, why_not }, hasMoved) {
+/** @param {FlowAnswer} answer @param {string} name Of the pipeline. @param {boolean} hasMoved */
+function show({ film, why_not }, name, hasMoved) {
   Object.assign($("#no-flow"), { hidden: !why_not, textContent: why_not });
   $("#flow").hidden = !film;
   if (film) {
     showPlace(film);
     showNotes(film);
+    $("#flow-save").onclick = () => saveFilm(film, name, Number(speed.value));
   }
   showFilm(film, hasMoved);
 }
@@ -108,16 +113,8 @@ function showPlace({ start, next, epochs, steps, replicas, step_noun }) {
 }
 
 /** What is left out, which is always said, and how to read the picture. @param {FlowFilm} film */
-function showNotes({ note, frames, items, chips, file_noun }) {
-  const isPartial =
-    items.some((item) => item.more) ||
-    frames.some(({ changes }) => changes.some(({ slots, total }) => total > slots.length));
-  const leftOut = [note, isPartial && "Boxes show some real rows and count the rest."].filter(Boolean);
-  const hints = [
-    chips.files.length && `A folded corner marks a ${file_noun}.`,
-    chips.passes.some((pass) => pass > 1) && "Rows are round in every second pass through the data.",
-    "Click a row or a station to watch it.",
-  ].filter(Boolean);
+function showNotes(film) {
+  const [leftOut, hints] = [leftOutOf(film), [...keyOf(film), "Click a row or a station to watch it."]];
   $("#flow-note").textContent = leftOut.join(" ");
   $("#flow-how").textContent = hints.slice(0, 2 - leftOut.length).join(" ");
 }

@@ -1,5 +1,5 @@
 // Draws what stays the same in all frames: stations, boxes, and the ways between them.
-import { grouped, svg } from "../../dom.js";
+import { $$, grouped, svg } from "../../dom.js";
 import { HEAD, middleOf } from "./layout.js";
 
 /** @typedef {import("./layout.js").Layout} Layout */
@@ -175,4 +175,17 @@ function drawBox(film, layout, box) {
     group.append(svg("path", { class: "glyph", transform, d: GLYPHS[role] ?? PASSES }));
   }
   return group;
+}
+
+/** Lights the way that a frame takes. @param {Element} picture @param {FlowFilm} film @param {FlowFrame} frame */
+export function markRoute(picture, film, { route, kind }) {
+  const hops = route.slice(1).map((box, index) => `${route[index]} ${box}`);
+  for (const wire of $$(".wire", picture)) wire.classList.toggle("busy", hops.includes(wire.dataset.boxes ?? ""));
+  for (const box of $$(".box", picture)) box.classList.toggle("busy", route.includes(Number(box.dataset.box)));
+  const own = film.boxes[route[0]];
+  const nearest = $$(".way-back", picture).find((way) => {
+    const box = film.boxes[Number(way.dataset.box)];
+    return kind === "again" && box.first_lane === own.first_lane && box.station >= own.station;
+  });
+  for (const way of $$(".way-back", picture)) way.classList.toggle("busy", way === nearest);
 }

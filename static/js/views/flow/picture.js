@@ -2,7 +2,7 @@
 import { $, $$ } from "../../dom.js";
 import { drawChips } from "./chips.js";
 import { layOut } from "./layout.js";
-import { drawMachine } from "./machine.js";
+import { drawMachine, markRoute } from "./machine.js";
 import { sceneOf } from "./scene.js";
 import { tracksOf } from "./tracks.js";
 
@@ -59,20 +59,7 @@ export function showPicture({ film, frame, enlarged, followed }, ms = 0) {
     drawChips(film, layout, scene, tracks, { ms: by > 0 || by === -1 ? ms : 0, backwards: by === -1, still }),
   );
   drawn.frame = frame;
-  markRoute(film, film.frames[frame]);
+  markRoute(picture, film, film.frames[frame]);
   picture.classList.toggle("following", followed !== null);
   for (const chip of $$(`[data-row="${followed}"]`, picture)) chip.classList.add("followed");
-}
-
-/** @param {FlowFilm} film @param {FlowFrame} frame */
-function markRoute(film, { route, kind }) {
-  const hops = route.slice(1).map((box, index) => `${route[index]} ${box}`);
-  for (const wire of $$(".wire", picture)) wire.classList.toggle("busy", hops.includes(wire.dataset.boxes ?? ""));
-  for (const box of $$(".box", picture)) box.classList.toggle("busy", route.includes(Number(box.dataset.box)));
-  const own = film.boxes[route[0]];
-  const nearest = $$(".way-back", picture).find((way) => {
-    const box = film.boxes[Number(way.dataset.box)];
-    return kind === "again" && box.first_lane === own.first_lane && box.station >= own.station;
-  });
-  for (const way of $$(".way-back", picture)) way.classList.toggle("busy", way === nearest);
 }

@@ -3,9 +3,8 @@ import { $, $$, grouped } from "../../dom.js";
 import { clearHighlight, highlightRows } from "../highlight.js";
 import { movesRow } from "./contents.js";
 import { showPicture } from "./picture.js";
+import { FRAME_MS, lengthOf, MOVING } from "./tracks.js";
 
-const FRAME_MS = 1000;
-const MOVING = 0.72; // the part of a frame's time in which chips move
 const BY_HAND_MS = 450;
 const HURRY = 8; // so much faster pass the frames that concern neither the followed row nor the enlarged station
 const scrubber = /** @type {HTMLInputElement} */ ($("#flow-scrubber"));
@@ -144,8 +143,7 @@ export function play(on) {
 function advance() {
   if (!showing || showing.frame === showing.film.frames.length - 1) return play(false);
   const next = showing.frame + 1;
-  const isLong = ["rush", "again", "begin", "note", "deliver"].includes(showing.film.frames[next].kind);
-  const ms = (FRAME_MS * (isLong ? 1.5 : 1)) / Number(speed.value) / (matters(next) ? 1 : HURRY);
+  const ms = lengthOf(showing.film.frames[next]) / Number(speed.value) / (matters(next) ? 1 : HURRY);
   go(next, ms * MOVING);
   timer = setTimeout(advance, ms);
 }

@@ -8,6 +8,9 @@ import { middleOf } from "./layout.js";
  * @typedef {{chip: number, from?: Placed, to?: Placed, points: Point[], travels: boolean, lag: number}} Track
  * `lag` is the part of the frame's time that it waits. */
 
+export const FRAME_MS = 1000;
+export const MOVING = 0.72; // the part of a frame's time in which chips move
+const LONG = ["rush", "again", "begin", "note", "deliver"];
 const SPREAD = 0.4; // of the time, over which many chips set out
 
 /** @param {FlowFilm} film @param {import("./layout.js").Layout} layout @param {FlowFrame} frame @param {Scene} before @param {Scene} after @returns {Track[]} */
@@ -60,3 +63,25 @@ export function tracksOf(film, layout, frame, before, after) {
 
 /** @param {Placed} placed @returns {Point} */
 const pointOf = ({ x, y }) => [x, y];
+
+/** How long a frame lasts at normal speed, in milliseconds. @param {FlowFrame} frame */
+export const lengthOf = ({ kind }) => FRAME_MS * (LONG.includes(kind) ? 1.5 : 1);
+
+/** At an even speed through its points, or null if it rests. It takes a `share` of the time in which chips move, and each
+ * place and opacity comes with the part of that share after which it is reached.
+ * @param {Track} track @returns {{share: number, places: [number, Point][], opacities: number[][]} | null} */
+export function motionOf({ points, from, to, lag, travels }) {
+  let length = 0;
+  const reached = points.map(([x, y], index) => {
+    const [lastX, lastY] = points[index - 1] ?? [x, y];
+    length += Math.hypot(x - lastX, y - lastY);
+    return length;
+  });
+  if (!length && from && to) return null;
+  const inView = travels ? [0.12, 0.88].map((part) => [part, 1]) : [];
+  return {
+    share: travels && !lag ? 1 : 1 - SPREAD,
+    places: points.map((point, index) => [length ? reached[index] / length : index / (points.length - 1), point]),
+    opacities: from && to ? [] : [[0, from ? 1 : 0], ...inView, [1, to ? 1 : 0]],
+  };
+}
