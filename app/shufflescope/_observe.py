@@ -1,29 +1,23 @@
 """`shufflescope.observe`: the findings of live iterables, of any framework."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ._result import Result
-from .analysis.findings import Diagnosis
-from .analysis.findings.rule import Observation
 from .core.arrays import NO_INTS, Ints, splits_of
-from .core.data import Data
 from .core.errors import ScenarioError
 from .core.items import Items
-from .core.labels import labels_from
 from .core.limits import Limits, check_count
 from .core.meter import Meter
-from .core.questions import Doubt
-from .document import Scenario
-from .files.logs import Log
-from .files.logs.doubts import too_few_epochs
-from .files.logs.run import logged_run
-from .files.logs.witness import Witness, Witnessed
+from .files.recordings import is_recording
 from .files.recordings.numbering import first_seen
+from .files.recordings.observed import Observed
 from .recorder.shufflescope_recorder import content
 
 OfBatch = Callable[[Any], Any]
@@ -72,6 +66,20 @@ def _numbers(batch: Any) -> np.ndarray | None:
     return _flat(batch) if type(batch) is int or is_list or is_column else None
 
 
+class ObservedResult(Result):
+    def __init__(self, observed: Observed, meter: Meter) -> None:
+        super().__init__(observed.judged(meter), fixes=False)
+        self._observed = observed
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a recording, which `shufflescope check` and the page open. It replaces no other kind of file."""
+        if Path(path).is_file():
+            with Path(path).open("rb") as file:
+                if (start := file.read(100)) and not is_recording(start):
+                    raise ScenarioError(("path",), f"{path} exists, and is not a recording. Name another file.")
+        Path(path).write_bytes(self._observed.recording())
+
+
 def observe(
     train: Iterable[Any],
     validation: Iterable[Any] | None = None,
@@ -81,63 +89,58 @@ def observe(
     key: OfBatch | None = None,
     label: OfBatch | None = None,
     limits: Limits | None = None,
-) -> Result:
+) -> ObservedResult:
     """Read `train` for some epochs, and `validation` after each, and judge what they gave.
 
     With `steps`, one iterator runs on, and an epoch is its next so many batches. `key` gives the ids of a batch's
     rows, and `label` their classes. Without `key`, rows are told apart by their content.
+    A PyDataset's `on_epoch_begin` and `on_epoch_end` are called as Keras calls them.
     """
     meter = Meter(limits or Limits())
     for name, number in (("epochs", epochs), ("steps", 1 if steps is None else steps)):
         if not isinstance(number, int) or number < 1:
             raise ScenarioError((name,), f"{name} must be a whole number above 0, not {number!r}.")
     check_count(("epochs",), "epochs", epochs, meter.limits.epochs)
-    reader, running, read = _Reader(key, label, meter.limits.rows), iter(train) if steps else None, list[Items]()
+    reader, read = _Reader(key, label, meter.limits.rows), list[Items]()
+    _call(train, "on_epoch_end")  # Keras does so before the first epoch too
+    running = None
     for number in range(1, epochs + 1):
-        read.append(reader.epoch(running or iter(train), steps))
+        _call(train, "on_epoch_begin")
+        running = running if steps and running is not None else _batches(train)
+        read.append(reader.epoch(running, steps))
+        _call(train, "on_epoch_end")
         if not len(read[-1]) and not (steps and number > 1):
             why = "" if number == 1 else " An iterator can be read only once: pass the loader or the dataset itself."
             raise ScenarioError(("train",), f"train gave no batch in epoch {number}.{why}")
-        read += [] if validation is None else [reader.epoch(iter(validation), None)]
-    return Result(_judged(reader, read, len(read) // epochs, steps, meter), fixes=False)
+        if validation is not None:
+            _call(validation, "on_epoch_begin")
+            read.append(reader.epoch(_batches(validation), None))
+            _call(validation, "on_epoch_end")
+    return ObservedResult(_observed(reader, read, len(read) // epochs, steps), meter)
 
 
-def _judged(reader: _Reader, read: list[Items], streams: int, steps: int | None, meter: Meter) -> Witnessed:
+def _call(data: object, name: str) -> None:
+    if callable(method := getattr(data, name, None)):
+        method()
+
+
+def _batches(data: Any) -> Iterator[Any]:
+    """Keras asks a PyDataset for as many batches as its length. Python's own loop would ask on until it fails."""
+    if hasattr(data, "on_epoch_end") and hasattr(data, "__len__") and not hasattr(data, "__iter__"):
+        return map(data.__getitem__, range(len(data)))
+    batches: Iterator[Any] = iter(data)
+    return batches
+
+
+def _observed(reader: _Reader, read: list[Items], streams: int, steps: int | None) -> Observed:
     if not reader.has_ids:
         read = [
             Items(ids, each.splits) for each, ids in zip(read, first_seen([each.values for each in read]), strict=True)
         ]
-    log = Log({("train", 0): read[::streams]}, "")
-    if streams > 1:
-        log.streams["validation", 0] = read[1::streams]
-    doubts: list[Doubt] = []
-    run = logged_run(log, _data(reader, np.concatenate([each.values for each in read]), doubts), meter)
-    intent = replace(run.intent, shuffles=run.intent.shuffles or not reader.has_ids, splits=streams > 1)
-    run = replace(run, intent=intent, modelled="what was observed", steps=[steps] if run.steps_per_epoch else [None])
-    run = replace(run, by_content=not reader.has_ids)
-    judged = Diagnosis(Scenario(data=run.storage.data), meter, logged=run)
-    witness = Witness(judged, doubts=[*doubts, *too_few_epochs(judged.measures)])
-    if steps and not run.steps_per_epoch:
-        witness.excuses["class-drift"] = "Only a part of the data was read in each epoch."
-        dry = next((index for index, each in enumerate(run.train[0].epochs, 1) if each.steps < steps), None)
-        witness.own["runs-dry"] = Observation(f"The data runs out in epoch {dry}.") if dry else None
-    return Witnessed(run, witness)
-
-
-def _data(reader: _Reader, ids: Ints, doubts: list[Doubt]) -> Data | None:
-    """The labels, if each row of the range of ids came, and always with the same one."""
-    if not reader.label:
-        return None
-    of_id = dict(zip(ids.tolist(), reader.labels, strict=True))
-    low, size = min(of_id), len(of_id)
-    if any(of_id[each] != label for each, label in zip(ids.tolist(), reader.labels, strict=True)):
-        why = "Some rows came with several labels, so the classes were not checked. Give each row one."
-    elif max(of_id) - low + 1 != size:
-        why = "The ids have gaps, so the classes were not checked. Without key, they are."
-    else:
-        return Data(size=size, start=low, labels=labels_from([_name(of_id[low + index]) for index in range(size)]))
-    doubts.append(Doubt(why, frozenset(["mixed", "alike"])))
-    return None
+    labels = list(map(_name, reader.labels))
+    names = sorted(set(labels), key=lambda name: (isinstance(name, str), name))
+    number = {name: index for index, name in enumerate(names)}
+    return Observed(read, streams, steps, reader.has_ids, np.array([number[each] for each in labels], np.int64), names)
 
 
 def _name(label: Any) -> int | str:

@@ -79,3 +79,54 @@ def test_steps_cut_an_endless_iterator_into_epochs():
 def test_refusals(train, options, said):
     with pytest.raises(ScenarioError, match=said):
         observe(train, **options)
+
+
+class Batches:
+    """As a PyDataset of Keras, which only on_epoch_end shuffles."""
+
+    def __init__(self):
+        self.order, self.random = np.arange(400), np.random.default_rng(0)
+
+    def __len__(self):
+        return 50
+
+    def __getitem__(self, index):
+        return self.order[8 * index :][:8]
+
+    def on_epoch_end(self):
+        self.random.shuffle(self.order)
+
+
+def test_on_epoch_end_is_called_as_keras_does():
+    result = observe(Batches(), label=lambda batch: batch // 40, limits=Limits(rows=2000))
+    assert (result.verdict, [len(each.ids) for each in result.streams[0].epochs]) == ("sound", [400] * 3)
+
+
+@pytest.mark.parametrize(
+    ("data", "options"),
+    [
+        ([Loader(range(320)), Loader(range(240, 400))], {}),
+        ([Loader(range(80, 480), shuffles=False)], {"key": lambda batch: batch[1]}),
+        ([Loader()], {"label": lambda batch: [f"secret {each}" for each in batch[2]]}),
+        ([Loader()], {"steps": 30, "key": lambda batch: batch[1]}),
+        ([Loader(noise=0.1)], {}),
+    ],
+)
+def test_a_saved_result_opens_with_the_same_verdict(tmp_path, answer, data, options):
+    result, file = observe(*data, **options), tmp_path / "seen.recording"
+    result.save(file)
+    report, order = answer("check", file), answer("order", file)
+    assert report["verdict"] == result.verdict
+    assert [each["answer"] for each in report["questions"]] == [each.answer for each in result.questions]
+    assert [each["code"] for each in report["findings"]] == [each.code for each in result.findings]
+    assert [each["epochs"] for each in order["streams"]] == [
+        [one.tolist() for one in each.epochs] for each in result.streams
+    ]
+    assert b"secret" not in file.read_bytes()
+
+
+def test_saving_replaces_no_other_kind_of_file(tmp_path):
+    (file := tmp_path / "train.py").write_text("mine")
+    with pytest.raises(ScenarioError, match="not a recording"):
+        observe(Loader()).save(file)
+    assert file.read_text() == "mine"
