@@ -31,9 +31,7 @@ _USUAL = {
     "short-batch": "Leave out the last batch, or choose a batch size that leaves it more rows.",
     "endless-epoch": "Pass steps_per_epoch to fit.",
     "replicas-overlap": "Give each replica its own shard, before any shuffle.",
-    **dict.fromkeys(
-        ["rows-repeated", "duplicate-in-batch", "passes-mix"], "Give each row once in each pass."
-    ),
+    **dict.fromkeys(["rows-repeated", "duplicate-in-batch", "passes-mix"], "Give each row once in each pass."),
 }
 _CUT_ANEW = (
     "Call take and skip before shuffle. Or give this shuffle a seed and reshuffle_each_iteration=False, "

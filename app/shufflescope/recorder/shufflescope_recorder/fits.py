@@ -78,6 +78,8 @@ class Fit:
             pipeline, self._random = made.described(), made.random
             feed = feed._replace(site=made.site, batch_size=made.batch_size, drop_last=made.drop_last)
             feed = feed._replace(runs_on=feed.runs_on or made.repeats)
+            if not steps and self._adapter.num_batches is None:  # an epoch without end, which --epochs must stop too
+                feed = feed._replace(pass_rows=made.rows_in_a_pass())
         elif self._source == "arrays":
             feed = feed._replace(batch_size=int(self._adapter.batch_size))
             if table := arrays.table_of(own["_inputs"]):

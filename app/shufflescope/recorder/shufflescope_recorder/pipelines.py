@@ -16,6 +16,7 @@ _MOST_OPERATORS = 64
 _OTHER_NAMES = {"parallel_map": "map", "parallel_batch": "batch", "padded_batch": "batch", "map_and_batch": "batch"}
 _NUMBERS = ("_buffer_size", "_batch_size", "_count", "_num_shards")
 _RANDOM = re.compile("(State(less|ful))?(Random(?!Dataset)|Truncated|Multinomial|SampleDistorted|Uniform|Standard)")
+_GIVE_ROWS, _MAY_BATCH = {"tensor_slice", "range", "unbatch"}, {"group_by_window", "flat_map", "rebatch"}
 _NO_WORK = ("Placeholder", "Identity", "NoOp")
 _MOST_CONSTANT_BYTES = 1000
 _sites: weakref.WeakKeyDictionary[Any, Site] = weakref.WeakKeyDictionary()
@@ -91,8 +92,8 @@ class Pipeline:
         last = batches[-1] if batches and _name(batches[-1]) == "batch" else None
         self.batch_size = None if last is None else _size(last)
         self.drop_last = bool(_number(attributes(last).get("_drop_remainder")))
-        self.has_single_rows = last is None and {"tensor_slice", "range", "unbatch"} & set(self._names) != set()
-        self.has_single_rows &= not {"group_by_window", "flat_map", "rebatch"} & set(self._names)
+        names = set(self._names)
+        self.has_single_rows = last is None and bool(names & _GIVE_ROWS) and not names & _MAY_BATCH
 
     def described(self) -> dict[str, Any]:
         """`model.Pipeline` says what these are."""

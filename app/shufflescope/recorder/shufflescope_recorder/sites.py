@@ -12,14 +12,8 @@ from typing import NamedTuple
 
 _STANDARD = sysconfig.get_path("stdlib")
 _COPY_LOADERS = ("accelerate", "lightning", "pytorch_lightning", "lightning_fabric")
-_LIBRARIES = (
-    "torch",
-    "transformers",
-    "keras",
-    "tensorflow",
-    __package__,
-    *_COPY_LOADERS,
-)  # also where they run from a checkout
+# Also where they run from a checkout.
+_LIBRARIES = ("torch", "transformers", "keras", "tensorflow", __package__, *_COPY_LOADERS)
 
 
 class Site(NamedTuple):

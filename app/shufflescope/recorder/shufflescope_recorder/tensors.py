@@ -10,6 +10,7 @@ from . import content
 from .kinds import is_a
 
 _MOST_NUMBERS = 4096  # of one array in one row; an image is sampled evenly
+_TYPES = {"i": "int64", "u": "int64", "c": "complex64"}
 _PER_REPLICA = "tensorflow.python.types.distribute.DistributedValues"
 _EMPTY = "tensorflow.python.data.ops.optional_ops.Optional"  # what Keras makes of None
 
@@ -44,8 +45,14 @@ def shares_of(columns: list[Any]) -> list[list[Any]]:
     return [[each.values[at] if is_a(each, _PER_REPLICA) else each for each in columns] for at in range(devices)]
 
 
+def common_length(columns: list[Any]) -> int | None:
+    lengths = {next(iter(getattr(each, "shape", ())), None) for each in shares_of(columns)[0]}
+    return lengths.pop() if len(lengths) == 1 else None
+
+
 def rows_of(inputs: list[Any], targets: list[Any], is_batch: bool = True) -> Rows:
-    hashes, labels = [], []
+    hashes: list[int] = []
+    labels: list[Hashable] = []
     for share in shares_of([*inputs, *targets]):
         columns = [_as_array(each) for each in share]
         columns = columns if is_batch else [each[None] for each in columns]
@@ -80,9 +87,7 @@ def _bytes_of_rows(column: Any) -> list[bytes]:
         return [repr(row).encode(errors="replace").rstrip(b"b', ]") for row in flat.tolist()]
     if flat.dtype.itemsize > 1:
         with sys.modules["numpy"].errstate(all="ignore"):
-            flat = flat.astype(
-                {"i": "int64", "u": "int64", "c": "complex64"}.get(flat.dtype.kind, "float32"), copy=False
-            )
+            flat = flat.astype(_TYPES.get(flat.dtype.kind, "float32"), copy=False)
     return [row.tobytes().rstrip(b"\0") for row in flat]
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import atexit
 import sys
 import weakref
+from collections import defaultdict
 from types import ModuleType
 from typing import Any
 
@@ -12,7 +13,7 @@ from . import pipelines, tensors
 from .journal import leave_sign
 from .kinds import attributes
 from .passes import Feed, Pass
-from .sites import Site, is_called_from
+from .sites import is_called_from
 from .watcher import Watcher
 from .wrapping import Unreadable, guarded, like, wrap
 
@@ -24,8 +25,8 @@ _READ_BY_THEMSELVES = (
     "keras.src.backend.tensorflow.trainer.function",
     "tensorflow.python.ops.script_ops.",
 )
-_passes: dict[int, tuple[Pass, bool] | None] = {}  # by the id of its iterator, with whether it gives batches
-_scored: set[Site] = set()  # of datasets that were read to their end without a step
+_passes: dict[int, tuple[Pass, bool]] = {}  # by the id of its iterator, with whether it may give batches
+_uses: dict[str, set[bool]] = defaultdict(set)  # of each kind of dataset: whether its passes were trained on
 _pipelines: weakref.WeakKeyDictionary[Any, tuple[Feed, str, bool]] = weakref.WeakKeyDictionary()
 
 
@@ -133,7 +134,7 @@ def _opened(watcher: Watcher, dataset: Any, iterator: Any) -> None:
     if dataset not in _pipelines:
         _pipelines[dataset] = _described(dataset)
     feed, random, is_batched = _pipelines[dataset]
-    if feed.site not in _scored:  # or else the stop waits for a step, lest it come before a checkpoint
+    if _uses[_kind(feed)] == {True}:  # or else the stop waits for a step, lest it come before a checkpoint
         watcher.before_epoch(feed.site)
     # A second fold has an optimizer of its own.
     opened = watcher.open(id(iterator), feed._replace(pipeline={**(feed.pipeline or {}), "model": _steps.optimizers}))
@@ -141,6 +142,11 @@ def _opened(watcher: Watcher, dataset: Any, iterator: Any) -> None:
         opened.mark("changes", random)
     _passes[id(iterator)] = opened, is_batched
     weakref.finalize(iterator, guarded, _close, id(iterator)).atexit = False
+
+
+def _kind(feed: Feed) -> str:
+    """One helper may make the datasets of training and validation, at one line."""
+    return repr((feed.site, (feed.pipeline or {}).get("operators")))
 
 
 def _described(dataset: Any) -> tuple[Feed, str, bool]:
@@ -165,15 +171,22 @@ def _asked(watcher: Watcher, iterator: Any, *_: Any) -> None:
 
 
 def _delivered(watcher: Watcher, iterator: Any, batch: Any) -> None:
-    if (known := _passes.get(id(iterator))) and _is_eager():
-        _steps.are_due = True
-        watcher.deliver(id(iterator), None, *tensors.rows_of(*tensors.inputs_and_targets(batch), known[1]))
+    if not (known := _passes.get(id(iterator))) or not _is_eager():
+        return
+    (opened, is_batch), _steps.are_due = known, True
+    inputs, targets = tensors.inputs_and_targets(batch)
+    if not opened.feed.batch_size:  # then only the shapes tell
+        rows = tensors.common_length([*inputs, *targets])
+        is_batch &= rows is not None
+        if not is_batch and (rows or 0) > 1:
+            opened.mark("unclear")
+    watcher.deliver(id(iterator), None, *tensors.rows_of(inputs, targets, is_batch))
 
 
 def _ended(watcher: Watcher, iterator: Any) -> None:
     if known := _passes.pop(id(iterator), None):
         _steps.are_due = False
-        _scored.update([] if known[0].is_trained else [known[0].site])
+        _uses[_kind(known[0].feed)].add(known[0].is_trained)
         watcher.close(id(iterator), ended=True)
 
 
@@ -182,6 +195,7 @@ def _close(watcher: Watcher, key: int) -> None:
     if known := _passes.pop(key, None):
         if known[0].is_trained and _is_eager() and _steps.have_risen():
             known[0].step()
+        _uses[_kind(known[0].feed)].update([True] * known[0].is_trained)
         watcher.close(key)
 
 
