@@ -52,7 +52,7 @@ def test_a_report_is_alive_and_shows_the_ids_of_order(report):
     settle(page)
     assert batches_shown(page) == epochs(SMALL)
     expect(page.locator("#about-prepared")).to_contain_text([f"{shufflescope.__version__}. It holds"])
-    expect(page.get_by_role("slider", name="Batch size")).to_be_disabled()
+    expect(page.get_by_role("slider", name="Batch size")).to_be_hidden()
     page.get_by_role("slider", name="Buffer size").fill("2")
     settle(page)
     assert batches_shown(page) == epochs(SMALL | {"pipeline": [shuffle(2), batch(4), repeat()]})

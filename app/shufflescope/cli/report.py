@@ -11,7 +11,6 @@ import click
 
 from ..core.errors import ScenarioError
 from ..core.fields import Json
-from ..core.limits import Limits
 from ..core.meter import Meter
 from ..core.terminal import tell
 from ..document import to_document
@@ -21,6 +20,9 @@ from . import recorded
 from .inputs import Inputs, is_scenario, read_text
 from .options import TakesScriptFlags, input_options, limits_from
 from .repository import check_all
+
+
+_MOST_WORK = 400_000_000  # for what a report may leave out; about ten seconds
 
 
 @click.command(cls=TakesScriptFlags, short_help="Write a page that needs no server.")
@@ -53,7 +55,7 @@ def _page(file: str, is_log: bool, inputs: Inputs) -> str:
         if not answers:
             raise ScenarioError((), f"No script in {file} has a pipeline.")
         refusals = [each.text for each in answers if each.outcome.verdict == "refused"]
-        return index.index(name, [json.loads(each.text) for each in answers if each.text not in refusals], refusals)
+        return index.index(file, [json.loads(each.text) for each in answers if each.text not in refusals], refusals)
     if recorded.names_a_recording(file):
         recording = base64.b64encode(recorded.bytes_of(file, inputs.limits)).decode()
         return single.of_run(name, _known_of_rows(inputs) | {"recording": recording}, meter)
@@ -61,12 +63,11 @@ def _page(file: str, is_log: bool, inputs: Inputs) -> str:
     if is_log or file.lower().endswith((".log", ".txt", ".out")):
         log = pack_log(read_log(text, meter)).model_dump(mode="json")
         return single.of_run(name, _known_of_rows(inputs) | {"packed_log": log}, meter)
-    most_work = min(inputs.limits.work, Limits.work)
     if is_scenario(file, text):
-        return single.of_pipeline(name, inputs.scenario(text), meter, most_work)
+        return single.of_pipeline(name, inputs.scenario(text), meter, _MOST_WORK)
     from . import scripts
 
-    return single.of_script(text, partial(scripts.imported, file, inputs=inputs), meter, most_work)
+    return single.of_script(text, partial(scripts.imported, file, inputs=inputs), meter, _MOST_WORK)
 
 
 def _known_of_rows(inputs: Inputs) -> Json:

@@ -108,7 +108,7 @@ def _page(subject: PreparedSubject, preparer: Preparer, scenario: Scenario | Non
 
 def _about(subject: PreparedSubject, scenario: Scenario | None, states: int) -> str:
     """Whoever passes a report on must know what goes with it."""
-    holds = ["the file's name", "row numbers"]
+    holds = ["the file's name as it was given", "row numbers"]
     if subject.kind == "script":
         holds += [f"all {count(len(subject.text.splitlines()), 'line')} of the script", "the lines around each fix"]
     if subject.kind == "recording":

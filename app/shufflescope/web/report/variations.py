@@ -1,12 +1,13 @@
 """The scenarios that the controls of a report lead to."""
 
 from collections.abc import Iterator
-from itertools import permutations, zip_longest
+from itertools import chain, permutations, zip_longest
 
 import numpy as np
 
 from ...core.edit import changed
 from ...core.fields import Json
+from ...core.operator import Trait, before_first
 from ...core.scenario import enabled
 from ...document import Scenario, to_document
 
@@ -20,11 +21,15 @@ def variations(scenario: Scenario) -> Iterator[Json]:
 
 
 def _buffer_sizes(scenario: Scenario) -> Iterator[Scenario]:
-    ops, rows = scenario.pipeline, scenario.data.train_size
-    for size in _stops(rows):
-        for place, op in enabled(scenario):
-            if op.has_buffer():
-                yield changed(scenario, pipeline=[*ops[:place], op.resized(size), *ops[place + 1 :]])
+    ops, data, stages = scenario.pipeline, scenario.data, enabled(scenario)
+    of_files = before_first(stages, Trait.READS_FILES)
+    own = [
+        [(place, op.resized(size)) for size in _stops(data.file_count if (place, op) in of_files else data.train_size)]
+        for place, op in reversed(stages)
+        if op.has_buffer()
+    ]
+    for place, op in filter(None, chain(*zip_longest(*own))):
+        yield changed(scenario, pipeline=[*ops[:place], op, *ops[place + 1 :]])
 
 
 def _stops(rows: int) -> list[int]:
