@@ -129,6 +129,7 @@ def test_a_closed_pipe_is_no_failure():
         assert (process.communicate(json.dumps(tf(10**5)).encode())[1], process.returncode) == (b"", 0)
 
 
+@pytest.mark.full
 def test_cost_gives_the_figures_of_the_training_tab(client):
     scenario = tf(sorted_classes(1000, 100), shuffle(100), batch(4))
     sentence = client.post("/ui/training", json={"scenario": scenario}).json()["result"]

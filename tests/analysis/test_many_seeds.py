@@ -45,6 +45,7 @@ def test_one_shuffle_has_the_exact_distribution(client, scenario, buffer):
     assert np.abs(chances(answer) - exact(20, buffer % 20 + 3)).max() > 0.05  # so the bounds can tell buffers apart
 
 
+@pytest.mark.full
 def test_a_sampler_is_flat_and_shuffled_batches_or_files_keep_their_blocks(client):
     assert np.abs(chances(parts(client, torch(20, shuffle=True))[-1]) - 0.05).max() < 0.035
     in_step = (np.arange(20)[:, None] - np.arange(20)) % 5 == 0
@@ -53,6 +54,7 @@ def test_a_sampler_is_flat_and_shuffled_batches_or_files_keep_their_blocks(clien
         assert ((chances(parts(client, scenario)[-1]) > 0) == in_step).all()
 
 
+@pytest.mark.full
 def test_large_data_is_binned_and_says_how_many_seeds_it_got(client):
     answers = parts(client, tf(1_000_000, shuffle(50_000), batch(64)))
     assert answers[0]["status"].startswith("Shuffled 1 of ")

@@ -71,6 +71,7 @@ def test_axe_finds_nothing_serious_in_a_lesson(visit, scheme):
     assert serious(lesson) == []
 
 
+@pytest.mark.full
 def test_a_phone_never_scrolls_sideways(visit):
     page = visit(BUSY, **PHONE)
     for _ in tour(page):

@@ -43,6 +43,7 @@ def test_the_other_plots_do_not_wait_for_training(visit):
     page.unroute_all(behavior="ignoreErrors")
 
 
+@pytest.mark.full
 def test_without_labels_it_offers_to_suppose_some(visit):
     page = visit(tf(200, shuffle(5), batch(4)), "&tab=training")
     press(page, "Suppose the rows are sorted into 10 classes")
@@ -50,12 +51,14 @@ def test_without_labels_it_offers_to_suppose_some(visit):
     assert in_address(page)["data"]["labels"] == {"classes": 10}
 
 
+@pytest.mark.full
 def test_a_leak_shows_both_validation_accuracies(visit):
     page = visit(tf(sorted_classes(100, 10), shuffle(100), op("split", train=80), batch(4), epochs=20), "&tab=training")
     answered(page, "training")
     assert curves(page)["Validation, as shown"][-1] > curves(page)["Validation, in truth"][-1]
 
 
+@pytest.mark.full
 def test_a_clicked_or_typed_row_shows_where_it_can_land(visit):
     page = visit(tf(100, shuffle(20), batch(4)), "&tab=seeds")
     answered(page, "seeds")

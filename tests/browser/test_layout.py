@@ -182,6 +182,7 @@ def test_help_stays_in_its_card_and_each_box_beside_its_label(visit, scenario, s
     assert page.evaluate(OUT_OF_PLACE) == []
 
 
+@pytest.mark.full
 def test_the_mark_of_a_new_pass_is_clear_of_the_ids(visit):
     page = visit(OPENING, "&tab=compare&present=1", plotly=True, **PROJECTOR)
     press(page, "Pin this pipeline")

@@ -61,6 +61,7 @@ def test_plots_are_busy_from_a_change_until_they_show_it(visit):
     assert batches_shown(page)[0][0] == [9, 13, 10]
 
 
+@pytest.mark.full
 def test_plotlys_script_never_starts_under_a_hand_at_the_cards_but_once_a_plot_is_pointed_at(visit):
     page, held = visit(cold=True), []
     assert blurred(page.locator("#batches .stage")).std() > 40

@@ -54,6 +54,7 @@ def test_a_saved_file_opens_again_with_its_view_and_every_frameworks_pipeline(vi
         assert operators(each) == ["shuffle", "repeat", "batch"]
 
 
+@pytest.mark.full
 def test_a_saved_wrong_value_opens_as_a_wrong_value(visit):
     page, other = visit(), visit()
     enter(page, "Batch size as a number", 0, "refused")

@@ -66,7 +66,7 @@ def test_a_recording_has_the_page_to_itself(visit):
     choose_file(page, REAL / "torchrun.recording")
     expect(page.locator("#run-streams tbody tr").first).to_contain_text("train")
     page.locator("#export summary").click()
-    expect(page.locator("#export button:visible strong")).to_have_text(["Batches as CSV"])
+    expect(page.locator("#export button:visible strong")).to_have_text(["Report", "Batches as CSV"])
     expect(page.locator(":is(.card, #code, #framework):visible")).to_have_count(0)
     assert in_address(page) is None
     assert "do not fit" in give_labels(page, 7)

@@ -20,6 +20,7 @@ def swept(page):
     return page
 
 
+@pytest.mark.full
 def test_a_plan_is_applied_by_a_click_until_the_pipeline_changes(visit):
     page = swept(visit(HEAVY, "&tab=sweep"))
     results = page.locator("#sweep-results")

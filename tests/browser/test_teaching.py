@@ -94,6 +94,7 @@ def test_a_guess_is_final(visit):
         page.wait_for_url("**/set-epoch")
 
 
+@pytest.mark.full
 def test_an_edited_lesson_says_so_also_when_shared(visit):
     page = visit(path="lessons/batch-of-one")
     expect(page.locator("#restore")).to_be_hidden()
@@ -116,6 +117,7 @@ def test_how_the_page_is_set_up_lasts_through_next(visit):
     expect(page.locator(".views")).to_have_attribute("data-tab", LESSONS[first + 1].source.view["tab"])
 
 
+@pytest.mark.full
 def test_presenter_view_lasts_through_the_list_of_lessons_and_back(visit):
     page = visit(OPENING, "&present=1", **PROJECTOR)
     for name in ("Lessons", LESSONS[-1].source.title, "Lessons", "Open the workbench", "Lessons", "Shufflescope"):

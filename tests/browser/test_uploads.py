@@ -1,3 +1,4 @@
+import pytest
 import random
 
 from playwright.sync_api import expect
@@ -6,6 +7,7 @@ from tests.support.page import batches_shown, choose_file, drop, enter, operator
 from tests.support.scenarios import OPENING_EPOCHS, batch, tf
 
 
+@pytest.mark.full
 def test_exported_code_pastes_back(visit):
     page = visit()
     pick(page, "export", "Python script")
@@ -75,6 +77,7 @@ def test_a_dropped_log_is_compared_and_shows_how_its_lines_were_read(visit):
     expect(page.locator("#log-lines td").last).to_have_text("<i>done</i>")
 
 
+@pytest.mark.full
 def test_labels_too_large_for_a_link_survive_a_reload_and_are_shared_as_a_file(visit):
     page = visit(tf(3, batch(100), epochs=1))
     text = "\n".join(map(str, random.Random(0).choices(range(900), k=40_000)))

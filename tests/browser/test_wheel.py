@@ -1,3 +1,4 @@
+import pytest
 import json
 import os
 import re
@@ -12,6 +13,7 @@ from tests.support.page import LAPTOP, batches_shown, settle
 from tests.support.server import live_server
 
 
+@pytest.mark.full
 def test_a_wheel_serves_the_page_and_writes_a_report_outside_the_checkout(tmp_path, browser):
     root = Path(__file__).parents[2]
     subprocess.run([sys.executable, "-m", "build", "-q", "--no-isolation", "-o", tmp_path, root], check=True)

@@ -101,6 +101,7 @@ def hashes(folder, env):
     return set(read_recording(stored(folder), Meter(Limits())).processes[0].passes[1].rows.tolist())
 
 
+@pytest.mark.full
 def test_hashes_are_under_a_key_that_is_new_for_each_job_unless_it_is_given(tmp_path):
     given = environment() | {KEY: "our secret"}
     assert not hashes(tmp_path, environment()) & hashes(tmp_path, environment())

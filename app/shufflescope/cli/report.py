@@ -19,7 +19,6 @@ from ..files.logs.packed import pack_log
 from . import recorded
 from .inputs import Inputs, is_scenario, read_text
 from .options import TakesScriptFlags, input_options, limits_from
-from .repository import check_all
 
 
 _MOST_WORK = 400_000_000  # for what a report may leave out; about ten seconds
@@ -48,6 +47,7 @@ def report(file: str | None, output: Path, lessons: bool, logged: bool, **option
 
 def _page(file: str, is_log: bool, inputs: Inputs) -> str:
     from ..web.report import index, single  # the other commands start faster without FastAPI
+    from .repository import check_all
 
     name, meter = Path(file).resolve().name, Meter(inputs.limits)
     if Path(file).is_dir():
