@@ -1,6 +1,6 @@
-import pytest
 import random
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.page import batches_shown, choose_file, drop, enter, operators, paste, pick, press, settle, traces

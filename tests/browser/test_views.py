@@ -35,6 +35,8 @@ def test_tabs_pictures_and_later_epochs(visit):
     press(page, "As text")
     expect(page.locator("#text")).to_contain_text("[9 13 10 12]")
     page.get_by_role("tab", name="Mixing").click()
+    expect(page.locator("#seen")).to_be_visible()
+    press(page, "Classes")
     expect(page.locator("#classes")).to_contain_text("no classes")
     page.get_by_role("tab", name="Movement").click()
     press(page, "Two epochs")

@@ -1,4 +1,3 @@
-import pytest
 import json
 import os
 import re
@@ -7,9 +6,10 @@ import sys
 from pathlib import Path
 
 import httpx2
+import pytest
 
-from tests.support.scenarios import epochs, shuffle, sorted_classes, tf
 from tests.support.page import LAPTOP, batches_shown, settle
+from tests.support.scenarios import epochs, shuffle, sorted_classes, tf
 from tests.support.server import live_server
 
 

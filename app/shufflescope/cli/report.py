@@ -20,7 +20,6 @@ from . import recorded
 from .inputs import Inputs, is_scenario, read_text
 from .options import TakesScriptFlags, input_options, limits_from
 
-
 _MOST_WORK = 400_000_000  # for what a report may leave out; about ten seconds
 
 
