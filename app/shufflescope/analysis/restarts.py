@@ -31,7 +31,7 @@ def damage_of(run: Run) -> Damage:
     rows = distinct(np.concatenate([got, wanted]))
     times, meant = (np.bincount(rows.searchsorted(np.sort(each)), minlength=len(rows)) for each in (got, wanted))
     at = run.restart.epoch, run.restart.step
-    replays = None if _replayed(unbroken.train[0], *at) is not None else _replayed(run.train[0], *at)
+    replays = None if replayed(unbroken.train[0], *at) is not None else replayed(run.train[0], *at)
     is_drawn = run.intent.replacement and len(got) == len(wanted)
     as_even = _sizes(run) == _sizes(unbroken) and all(len(each.distinct) == len(each.rows) for each in run.merged)
     as_even &= run.steps_per_epoch is None  # or else a row may come again in the next epoch, and the same pass
@@ -48,7 +48,7 @@ def _rows(*streams: Stream) -> Ints:
     return np.concatenate([epoch.rows for stream in streams for epoch in stream.epochs])
 
 
-def _replayed(stream: Stream, epoch: int, step: int) -> int | None:
+def replayed(stream: Stream, epoch: int, step: int) -> int | None:
     """The epoch in which the rows after that step have come before, in the same order."""
     ends = np.cumsum([len(each.rows) for each in stream.epochs])
     rows, broken = _rows(stream), stream.epochs[epoch]

@@ -19,7 +19,10 @@ from .rule import Observation, among, rule
 def bad_restart(measures: Measures) -> Observation | None:
     if not (damage := damage_of(measures.run)):
         return None
-    since = measures.run.restart.epoch if measures.run.restart else 0
+    return observed(damage, measures.run.restart.epoch if measures.run.restart else 0)
+
+
+def observed(damage: Damage, since: int) -> Observation:
     rows = union([damage.too_often, damage.too_seldom])
     return Observation(
         f"After the restart, {in_words(damage)}.",

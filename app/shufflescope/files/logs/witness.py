@@ -14,9 +14,10 @@ from ...core.arrays import Ints, Mask, common, union
 from ...core.fields import Json
 from ...core.questions import Doubt, Question
 from ...core.run import Run
+from .equal_rows import FEW_VALUES, MANY_COPIES, OVERSAMPLED, are_equal_by_nature, class_findings_with_copies, leak
 
 _RULES = {rule.code: rule for rule in RULES}
-_OF_EQUAL_ROWS = ("rows-repeated", "duplicate-in-batch", "replicas-overlap", "validation-leak")
+_OF_EQUAL_ROWS = ("rows-repeated", "duplicate-in-batch", "replicas-overlap")
 _MANY = 0.2  # of the rows; fewer may just have equal content
 
 
@@ -34,6 +35,9 @@ class Witness:
     sites: dict[str, Said] = field(default_factory=dict)  # another line to change, by the code of a finding
     like: Json = field(default_factory=dict)  # a scenario with the same loader, but for its data; it gives the advice
     advice: dict[str, str] | None = None  # by the code of a finding, where `like` does not give it
+    remedies: dict[str, str] = field(default_factory=dict)  # advice for a cause that was seen; it comes first
+    likes: list[Json] = field(default_factory=list)  # scenarios without data that may give the very order
+    training_rows: int = 0  # that the loader has, where that is known
     is_trained: bool = False
     own: dict[str, Observation | None] = field(default_factory=dict)  # these take the place of a rule's
     excuses: dict[str, str] = field(default_factory=dict)  # why a problem is only a note
@@ -48,6 +52,12 @@ class Witness:
             found["not-shuffled"] = replace(found["not-shuffled"], problem=True)
         changes = self.own | (_of_content(self.judged, found) if self.judged.run.by_content else {})
         return {code: each for code, each in (found | changes).items() if each}
+
+    def allow_for_copies(self) -> None:
+        self.own |= class_findings_with_copies(self.judged)
+        first = self.judged.run.merged[0]
+        if len(first.distinct) < (1 - MANY_COPIES) * len(first.rows):
+            self.excuses["split-skew"] = OVERSAMPLED
 
     def doubt(self, why: str, *questions: Question) -> None:
         self.doubts.append(Doubt(why, frozenset(questions), self.site.file, self.site.line))
@@ -64,6 +74,10 @@ class Witnessed(Diagnosis):
     def __init__(self, run: Run, witness: Witness) -> None:
         judged, site = witness.judged, witness.site
         unsteady = [Doubt(why, file=site.file, line=site.line) for why in _unsteady(judged) if run.by_content]
+        if run.by_content and _holds_copies(judged.run):
+            witness.allow_for_copies()
+        if run.by_content and _leaks_by_nature(judged):
+            unsteady.append(Doubt(FEW_VALUES, frozenset(["apart"]), site.file, site.line))
         super().__init__(judged.scenario, judged.meter, run, [*unsteady, *witness.doubts])
         self.witness, self.hidden_questions = witness, witness.hidden_questions
         if judged.run is run:
@@ -120,8 +134,32 @@ def _of_content(judged: Diagnosis, found: dict[str, Observation]) -> dict[str, O
         )
     measures = judged.measures
     repeats = max(1 - len(each.distinct) / max(1, len(each.rows)) for each in judged.run.merged)
-    leaks = len(common(measures.validated, measures.trained)) / max(1, len(measures.validated))
-    for code in _OF_EQUAL_ROWS:
-        if code in found and (leaks if code == "validation-leak" else repeats) < _MANY:
-            changes[code] = as_note(found[code], "They are few, and may be different rows with equal content.")
+    why = "They are few, and may be different rows with equal content." if repeats < _MANY else ""
+    why = why or "The same ones do in each epoch, so the data holds copies." * _holds_copies(judged.run)
+    changes |= {code: as_note(found[code], why) for code in _OF_EQUAL_ROWS if code in found and why}
+    if "validation-leak" in found:
+        changes["validation-leak"] = (
+            as_note(found["validation-leak"], FEW_VALUES)
+            if _leaks_by_nature(judged)
+            else leak(common(measures.validated, measures.trained), 0, len(measures.validated))
+        )
     return changes
+
+
+def _holds_copies(run: Run) -> bool:
+    """As after oversampling. Workers or replicas that read the same part twice would look alike."""
+    times = [np.bincount(each.rows) for each in run.merged]
+    is_steady = len(times) > 1 and all(each.is_first_pass for each in run.merged)
+    is_steady &= all(np.array_equal(each, times[0]) for each in times)
+    return (
+        is_steady
+        and len(run.train) == 1
+        and run.intent.workers < 2
+        and bool(np.gcd.reduce(times[0]) == 1 < times[0].max())
+    )
+
+
+def _leaks_by_nature(judged: Diagnosis) -> bool:
+    measures, first = judged.measures, judged.run.merged[0]
+    leaked = len(common(measures.validated, measures.trained))
+    return leaked > 0 and are_equal_by_nature(first.rows[first.passes == 0], leaked / len(measures.validated))

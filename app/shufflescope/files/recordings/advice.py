@@ -48,8 +48,33 @@ def scenario_like(first: Pass, replicas: int) -> Json:
     return {"framework": "pytorch", "replicas": replicas, "global_seed": 0, "loader": loader}
 
 
+def of_samplers(first: Pass, replicas: int) -> dict[str, str]:
+    """For what no scenario's edit fits: DataLoader refuses shuffle=True beside a sampler, and takes only one."""
+    if first.start.pipeline:
+        return {}
+    if first.by_content:
+        return dict.fromkeys(["same-order", "same-batches"], _CALLS[Trait.SHUFFLES])
+    name = first.own_sampler
+    if first.sampler in ("WeightedRandomSampler", "SubsetRandomSampler") and not name and not first.is_sharded:
+        own = "a generator with a seed of its own" if first.start.replacement else "its own share of the indices"
+        return {"replicas-overlap": f"Give each replica's {first.sampler} {own}."}
+    if not name:
+        return {}
+    anew = f"Let {name} draw a new order in each epoch, with the epoch's number in its seed."
+    mix = f"Let {name} shuffle all rows before it groups them."
+    return {
+        **{code: words.replace("the sampler ", f"{name} ") for code, words in _OF_OWN_SAMPLERS.items()},
+        **dict.fromkeys(["not-shuffled", "weak-shuffle", "poor-class-mix", "class-drift"], mix),
+        "same-order": anew + " If it has set_epoch, call that before each epoch." * (replicas > 1),
+        "same-batches": f"Let {name} cut its batches anew in each epoch, from rows that it has shuffled.",
+        "uneven-steps": f"Let {name} give each replica equally many batches.",
+    }
+
+
 def advice(diagnosis: Witnessed, rule: Rule) -> str | None:
     """No run can try it, so each remedy that may apply is named."""
+    if rule.code in diagnosis.witness.remedies:
+        return diagnosis.witness.remedies[rule.code]
     if diagnosis.witness.advice is not None:
         return diagnosis.witness.advice.get(rule.code)
     leak = {"train": 2, "validation": 1, "validation_start": 0, "validation_permutation": "numpy"}

@@ -3,34 +3,28 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from ...core.questions import ALL_QUESTIONS, Doubt, Question
 from ...core.words import count
 from ...recorder.shufflescope_recorder import frames
+from ...recorder.shufflescope_recorder.journal import KEY
 from ..logs.witness import Said
-from .model import Pass, Process, Recording
+from .model import Pass, Process, Recording, Replica, Resumption
 from .reading import CUT_BEFORE_BATCHES, recording_error
+from .resuming import goes_on_from, resume
 
 _A_LOOK = 2  # batches
 _MOST_ACCUMULATED = 64  # batches for one step of the optimizer
 
 
-@dataclass(eq=False)
-class Replica:
-    process: Process
-    epochs: list[Pass]
-    others: list[list[Pass]]  # that were read after the start of each epoch
-
-    @property
-    def rank(self) -> int:
-        return self.epochs[0].start.rank
-
-
 @dataclass
 class Training:
     replicas: list[Replica] = field(default_factory=list)
-    is_trained: bool = True  # an optimizer was seen to step
+    is_trained: bool = True  # an optimizer was seen to step on the batches as they came
     doubts: list[Doubt] = field(default_factory=list)
     notes: list[Said] = field(default_factory=list)
+    resumptions: list[Resumption] = field(default_factory=list)
 
     @property
     def first(self) -> Pass:
@@ -65,17 +59,12 @@ def training_of(recording: Recording) -> Training:
         why = CUT_BEFORE_BATCHES if is_cut else "The recording has no batches: no loader or dataset delivered any."
         raise recording_error(faults[0].message if faults else why)
     training = Training(is_trained=bool(trained), doubts=faults)
-    by_rank: dict[int, Replica] = {}
+    by_rank: dict[int, list[Replica]] = {}
     for process in trained or reading:
         replica = _replica(process, training)
-        if by_rank.setdefault(replica.rank, replica) is not replica:
-            training.doubts.append(
-                doubt(
-                    replica.epochs[0],
-                    "Another process trained with the same rank, and is not shown. Record each job by itself.",
-                )
-            )
-    training.replicas = [by_rank[rank] for rank in sorted(by_rank)]
+        by_rank.setdefault(replica.rank, []).append(replica)
+    _join_runs([by_rank[rank] for rank in sorted(by_rank)], training)
+    _doubt_unseen_steps(training)
     if is_cut:
         _keep_what_all_have(training)
     if not trained:
@@ -90,6 +79,42 @@ def training_of(recording: Recording) -> Training:
         why = f"Only {len(by_rank):,} of the {replicas:,} replicas were recorded. Join each machine's file with cat."
         training.doubts.append(doubt(training.first, why))
     return training
+
+
+def _join_runs(ranks: list[list[Replica]], training: Training) -> None:
+    """Each rank has a process for each time that the job was started."""
+    training.replicas = [each[0] for each in ranks]
+    for run in range(1, max(map(len, ranks))):
+        pairs = [(each[0], each[run]) for each in ranks if run < len(each)]
+        if len(pairs) < len(ranks) or not all(goes_on_from(*each) for each in pairs):
+            why = (
+                "Another process trained with the same rank, and is not shown. Record each job by itself. "
+                f"If it resumes this one and reads an iterable dataset, set {KEY} to one secret for both."
+            )
+            training.doubts.append(doubt(pairs[0][1].epochs[0], why))
+            return
+        at = resume(pairs)
+        training.resumptions = [*(each for each in training.resumptions if each.epoch <= at.epoch), at]
+        where = f"after batch {at.step:,} of epoch {at.epoch + 1:,}" if at.step else f"at epoch {at.epoch + 1:,}"
+        lost = " What the earlier one trained on after that was lost with it, and is not shown."
+        training.notes.append(said(training.first, f"A later run goes on {where}.{lost}"))
+
+
+def _doubt_unseen_steps(training: Training) -> None:
+    passes = [each for replica in training.replicas for each in replica.process.passes.values()]
+    if collected := next((each for each in passes if "collected" in each.marks), None):
+        why = (
+            "The optimizer steps only after this loader has delivered everything, as after list(loader) or an "
+            "extraction of features. In which order the steps got the rows is not seen. Train from a loader."
+        )
+        training.doubts.append(doubt(collected, why))
+        training.is_trained &= "collected" not in training.first.marks
+    if replayed := next((each for each in passes if "replayed" in each.marks), None):
+        why = (
+            "The optimizer takes more steps than this loader delivered batches, and what those got is not seen. "
+            "itertools.cycle would replay one order: loop over the loader anew in each epoch."
+        )
+        training.doubts.append(doubt(replayed, why))
 
 
 def _keep_what_all_have(training: Training) -> None:
@@ -112,6 +137,7 @@ def _trained_passes(passes: list[Pass], is_trained: bool) -> list[Pass]:
         own = [each for each in passes if each.site == max(rows, key=rows.__getitem__)]
         return [each for each in own if each.is_whole or len(each.sizes) > _A_LOOK] or own
     marked = [each for each in passes if "trained" in each.marks]
+    marked = [each for each in marked if "collected" not in each.marks] or marked
     # A last step may follow a validation, and is none of its own.
     return [
         each
@@ -166,10 +192,17 @@ def _add_other(replica: Replica, each: Pass, training: Training) -> None:
     elif (
         _goes_on(first, each)
         and each.start.datasets == first.start.datasets
-        and (not each.by_content or each.start.name == first.start.name)
+        and (not each.by_content or (each.start.name == first.start.name and _reads_the_same(first, each)))
     ):
         training.notes.append(
             said(each, "The training loader is also read without a step of the optimizer. That is no epoch.")
         )
     else:
         replica.others[-1].append(each)
+
+
+def _reads_the_same(first: Pass, later: Pass) -> bool:
+    """One helper may make the loaders of two iterable datasets."""
+    return bool(np.isin(later.rows, first.rows).mean() > 0.9) and (
+        not later.ended or len(later.rows) >= len(first.rows)
+    )

@@ -1,15 +1,12 @@
 """A recording as a run, with what its loaders tell beside their rows."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from ...analysis.findings import Diagnosis
-from ...analysis.findings.rule import Observation
 from ...analysis.positions import occurrences
-from ...core.arrays import NO_INTS, Ints, common, union
-from ...core.concerned import Concerned
+from ...core.arrays import NO_INTS, Ints, union
 from ...core.data import Data
 from ...core.edit import changed
 from ...core.held_out import sounds_held_out
@@ -21,22 +18,21 @@ from ...core.run import Epoch, IteratorSpan, Run, Stream, one_pass
 from ...core.storage import Storage
 from ...core.words import count
 from ...document import Scenario
-from ...recorder.shufflescope_recorder.journal import KEY
 from ..logs.agreement import ExaminedLog, compared
 from ..logs.witness import Said, Witness, Witnessed
-from .advice import scenario_like
-from .epochs import Replica, Training, doubt, said, training_of
+from .advice import of_samplers, scenario_like
+from .as_pipeline import loaders_like
+from .coverage import excuse_copies, judge_missed
+from .epochs import Training, doubt, said, training_of
+from .groups import one_of_each_group
+from .identity import OTHER_KEYS, identify, judge_identity
 from .keras import judge_pipelines
-from .model import Pass, Recording
+from .model import Pass, Recording, Replica
 from .numbering import Numbering
+from .restart import first_damage, judge_restart
 
 _NONE = one_pass(Items(NO_INTS, (np.zeros(1, np.int64),)))
-_FEW_MISSED = 0.1  # of the rows, as when a sampler of buckets drops their remainders
 _MOST_LATE_COPIES = 8
-_OTHER_KEYS = (
-    "The machines hashed their rows under different keys, so equal rows cannot be found across them. "
-    f"Set {KEY} to one secret on all of them, and record again."
-)
 _ONLY_TRAINED_ROWS = (
     "This loader has only rows that are trained on, and is not shown. If it is for validation, that is a leak. "
     "If it only scores the training, a recording without it settles the rest."
@@ -49,11 +45,15 @@ def examine(
     training = training_of(recording)
     _keep_to_the_limit(training, meter)
     numbering = Numbering(training)
+    identity = identify(training, numbering)
     scores = _set_scoring_aside(training, numbering)
     data, unfit = _data(training, numbering, labelled)
     training.notes.extend([Said(unfit)] * bool(unfit))
     run = _run(training, numbering, changed(data, mixed=is_mixed), meter)
-    judged = Diagnosis(Scenario(data=run.storage.data), meter, logged=_without_cut_off(run, training))
+    counted = one_of_each_group(run, training)
+    restart = first_damage(counted, training)
+    counted = _first_epochs(counted, max(1, restart[0].epoch)) if restart else _without_cut_off(counted, training)
+    judged = Diagnosis(Scenario(data=run.storage.data), meter, logged=counted)
     hidden: dict[Question, bool] = {"shared": training.first.start.replicas > 1, "apart": scores}
     witness = Witness(
         judged,
@@ -66,10 +66,36 @@ def examine(
     )
     _judge_order(witness, training, recording)
     _judge_coverage(witness, training, numbering)
+    judge_identity(witness, training, numbering, identity)
+    _judge_unread(witness, training, recording)
+    if restart:
+        judge_restart(witness, *restart)
     judge_pipelines(witness, training)
+    _prepare_remedies(witness, training)
+    if not training.is_trained:
+        witness.own |= {"not-shuffled": None} if "collected" in training.first.marks else {}
+        witness.excuses = dict.fromkeys(witness.found, "Nothing shows that it is trained on in this order.")
     steps, epochs = sum(each.steps for stream in run.train for each in stream.epochs), len(run.merged)
     read = f"{run.count_steps(steps, 'training')} in {count(epochs, 'epoch')}, on {count(len(run.train), 'replica')}."
     return replace(compared(Witnessed(run, witness), read, scenario, meter), unfit_labels=unfit)
+
+
+def _prepare_remedies(witness: Witness, training: Training) -> None:
+    first, replicas = training.first, len(witness.judged.run.train)
+    witness.remedies = of_samplers(first, replicas) | witness.remedies
+    witness.training_rows = (first.start.rows or 0) - first.start.copies
+    is_frozen = "same-order" in witness.found
+    witness.likes = [witness.like] if first.start.pipeline else loaders_like(first, replicas, is_frozen)
+
+
+def _judge_unread(witness: Witness, training: Training, recording: Recording) -> None:
+    """A job that ends early may not have come to its validation."""
+    marks = {name: cause for each in training.replicas for name, cause in each.process.marks.items()}
+    hint = None if witness.judged.run.validation else marks.get("hint")
+    if not recording.ran_to_its_end and (where := marks.get("unread") or hint):
+        sign = f"the loader of {where} was read" if "unread" in marks else f"any validation, of which {where} speaks"
+        witness.doubt(f"The job ended before {sign}. Record until it has validated.", "apart", "alike")
+        witness.hidden_questions |= {"apart"}
 
 
 def _keep_to_the_limit(training: Training, meter: Meter) -> None:
@@ -85,7 +111,8 @@ def _keep_to_the_limit(training: Training, meter: Meter) -> None:
 def _set_scoring_aside(training: Training, numbering: Numbering) -> bool:
     """A loader that has only training rows is a leak, or scores the training. Returns whether that stays open.
 
-    A name such as val_loader admits the leak. No name rules it out.
+    A name such as val_loader admits the leak, and so does a part of those rows that is all the validation there is.
+    No name rules it out.
     """
     others = [
         each
@@ -110,6 +137,15 @@ def _set_scoring_aside(training: Training, numbering: Numbering) -> bool:
             == (first.rows, first.checksum, first.datasets)
         )
     }
+    every = [each for replica in training.replicas for own in replica.others for each in own]
+    whole = first.rows or int(trained.sum())
+    if len(scoring) == len(every) and all(
+        (each.start.rows or len(each.rows) * first.replicas) < 0.9 * whole
+        and each.is_whole
+        and "train" not in each.start.name.lower()
+        for each in every
+    ):
+        return False
     for each in (each for each in others if each in scoring):
         training.doubts.append(doubt(each, _ONLY_TRAINED_ROWS, "apart"))
     for replica in training.replicas:
@@ -210,15 +246,15 @@ def _epoch(each: Pass, ids: Ints) -> Epoch:
     return replace(epoch, workers=each.workers[: epoch.steps] if each.workers.min() >= 0 else None)
 
 
-def _last(training: Training) -> list[Pass | None]:
+def _last(training: Training, run: Run) -> list[Pass | None]:
     """The last epoch of each replica that has begun it."""
-    epochs = max(len(each.epochs) for each in training.replicas)
-    return [each.epochs[-1] if len(each.epochs) == epochs else None for each in training.replicas]
+    epochs, ranks = max(len(each.epochs) for each in training.replicas), {each.replica for each in run.train}
+    return [each.epochs[-1] if len(each.epochs) == epochs else None for each in training.replicas if each.rank in ranks]
 
 
 def _without_cut_off(run: Run, training: Training) -> Run:
     """The job may have ended amid an epoch, and on each replica at another step."""
-    last, steps = _last(training), [stream.epochs[-1].steps for stream in run.train]
+    last, steps = _last(training, run), [stream.epochs[-1].steps for stream in run.train]
     ended = [count for each, count in zip(last, steps, strict=True) if each and each.ended]
     if all(each and each.is_whole for each in last) or (ended and min(steps) == min(ended)):
         return run
@@ -229,14 +265,25 @@ def _without_cut_off(run: Run, training: Training) -> Run:
     training.notes.append(
         said(training.first, f"Epoch {epochs:,} was cut off{', and is shown but not judged' * (epochs > 1)}.")
     )
+    if epochs > 1:
+        return _first_epochs(run, epochs - 1)
 
     def kept(stream: Stream) -> Stream:
-        if epochs > 1 or stream.name != "train":
-            return replace(
-                stream, epochs=stream.epochs[: max(1, epochs - 1)], iterators=stream.iterators[: max(1, epochs - 1)]
-            )
         items = stream.epochs[0].items.slice(0, min(steps))
         return replace(stream, epochs=[Epoch(items, stream.epochs[0].passes[: len(items.values)])])
+
+    return replace(run, streams=[kept(each) if each.name == "train" else each for each in run.streams])
+
+
+def _first_epochs(run: Run, epochs: int) -> Run:
+    def kept(stream: Stream) -> Stream:
+        spans = [
+            replace(each, epochs=range(each.epochs.start, min(each.epochs.stop, epochs))) for each in stream.iterators
+        ]
+        own = stream.epochs[:epochs]
+        finished = int(max(each.passes.max(initial=0) for each in own))
+        spans = [each if len(each.epochs) < 2 else replace(each, finished=finished) for each in spans if each.epochs]
+        return replace(stream, epochs=own, iterators=spans)
 
     return replace(run, streams=list(map(kept, run.streams)))
 
@@ -274,23 +321,15 @@ def _judge_order(witness: Witness, training: Training, recording: Recording) -> 
 
 def _judge_coverage(witness: Witness, training: Training, numbering: Numbering) -> None:
     run, first, start = witness.judged.run, training.first, training.first.start
-    witness.own["rows-missed"] = _rows_missed(run, training)
-    leaking = (
-        each
-        for replica in training.replicas
-        for own in replica.others
-        for each in own
-        if len(common(np.unique(numbering.ids[each]), run.merged[0].distinct))
-    )
-    if held := next(leaking, None):
-        witness.sites["validation-leak"] = said(held, "")
+    judge_missed(witness, training)
+    excuse_copies(witness, training)
     for each in numbering.ids:
-        if "changes" in each.marks and (each.by_content or training.first.start.datasets != each.start.datasets):
+        if "changes" in each.marks and each.by_content:
             why = f"These rows change at random as they are read, by {each.marks['changes']}. Record without that."
-            is_blind = each.by_content and "trained" in each.marks
+            is_blind = "trained" in each.marks
             witness.doubts += [doubt(each, why, *() if is_blind else ("apart",))] * (is_blind or bool(run.validation))
     if first.by_content and not training.has_one_key:
-        witness.doubt(_OTHER_KEYS, "complete", "shared", "apart")
+        witness.doubt(OTHER_KEYS, "complete", "shared", "apart")
     if len(run.train) == 1 or first.by_content:
         return
     twice = max(len(each.rows) - len(each.distinct) for each in run.merged)
@@ -299,50 +338,7 @@ def _judge_coverage(witness: Witness, training: Training, numbering: Numbering) 
             ["replicas-overlap", "rows-repeated", "duplicate-in-batch"], "That fills up the last round."
         )
     elif not first.is_sharded and not training.has_one_key:
-        witness.doubt_problems(_OTHER_KEYS, "replicas-overlap")
+        witness.doubt_problems(OTHER_KEYS, "replicas-overlap")
     elif not first.is_sharded and not training.replicas[0].process.datasets[start.datasets[0]].content:
         why = "The replicas ask for the same indices, and whether their datasets hold the same rows cannot be told."
         witness.doubt_problems(f"{why} If they do, give the loader a DistributedSampler.", "replicas-overlap")
-
-
-def _rows_missed(run: Run, training: Training) -> Observation | None:
-    """Only of the loader's own rows, and only in epochs that all replicas read to their end."""
-    start, replicas = training.first.start, training.replicas
-    whole = [
-        index
-        for index in range(len(run.merged))
-        if all(index < len(each.epochs) and each.epochs[index].is_whole for each in replicas)
-    ]
-    if not start.rows or start.runs_on or not whole or len(replicas) < start.replicas:
-        return None
-    missed, epoch = max((start.rows - len(run.merged[index].distinct), -index) for index in whole)
-    if missed <= 0:
-        return None
-    is_standard = start.library != "PyTorch" or training.first.sampler in (
-        "SequentialSampler",
-        "RandomSampler",
-        "DistributedSampler",
-        "SeedableRandomSampler",
-    )
-    excuses = {
-        "drawing with replacement": start.replacement,
-        "drop_last": start.drop_last and missed < len(replicas) * ((start.batch_size or 1) + 1),
-        "the sampler's own settings": (
-            len(replicas) == 1 and start.replicas == 1 and training.first.sampler.endswith("RandomSampler")
-        )
-        or (not is_standard and missed <= _FEW_MISSED * start.rows),
-    }
-    excuse = next((f", through {why}" for why, holds in excuses.items() if holds), "")
-    message = f"Epoch {1 - epoch} lacks {missed:,} of the {start.rows:,} rows{excuse}."
-    return Observation(message, not excuse, rows=_which_are_missed(run, training, -epoch))
-
-
-def _which_are_missed(run: Run, training: Training, epoch: int) -> Callable[[], Concerned] | None:
-    """Of a loader that has only a part of its dataset, the rows are known only if each came in some epoch."""
-    start, what, present = training.first.start, f"missing from epoch {epoch + 1}", run.merged[epoch].distinct
-    came, datasets = union([each.distinct for each in run.merged]), training.replicas[0].process.datasets
-    if len(came) == start.rows:
-        return lambda: Concerned(what, np.setdiff1d(came, present, assume_unique=True))
-    if sum(datasets[number].size for number in start.datasets) == start.rows and came[-1] < start.rows:
-        return lambda: Concerned(what, present, missing_from=start.rows)
-    return None

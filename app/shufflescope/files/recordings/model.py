@@ -13,6 +13,11 @@ from ...recorder.shufflescope_recorder import frames
 
 _Number = Annotated[int, Field(ge=0, le=2**40)]
 _Name = Annotated[str, Field(max_length=1000)]
+_KNOWN_SAMPLERS = (
+    *("BatchSampler", "BatchSamplerShard", "SkipBatchSampler", "_IndexBatchSamplerWrapper", "SequentialSampler"),
+    *("RandomSampler", "SeedableRandomSampler", "SubsetRandomSampler", "WeightedRandomSampler"),
+    *("DistributedSampler", "DistributedSamplerWrapper"),
+)
 _MOST_READ_AHEAD = 4  # batches
 
 
@@ -69,6 +74,12 @@ class PassEvent(BaseModel):
     replacement: bool
     workers: _Number
     pipeline: Pipeline | None = None
+    copies: _Number = 0  # entries of its dataset that name a row again
+    shares: _Number | None = None  # into how many its sampler divides the rows
+    reach: _Number | None = None  # how many rows a weighted sampler has weights for
+    seed: _Number | None = None  # the global one
+    sampler_seed: _Number | None = None  # that of its sampler or its generator
+    sampler_drops: bool = False  # a DistributedSampler's own drop_last
     key_id: _Number = 0  # equal where hashes were made under one key
 
 
@@ -82,9 +93,46 @@ class EndEvent(BaseModel):
 class MarkEvent(BaseModel):
     # unclear: its batches' rows are not told apart. changes: its rows change at random as they are read.
     # dry: it had fewer batches than `fit` asked for. traced: a tf.function reads a Dataset, unseen.
-    event: Literal["trained", "unclear", "changes", "dry", "traced", "recurrent", "enough"]
+    # collected: no step came before its last batch, and several after. replayed: more steps than batches.
+    # hashed: the form of its batches. varied: its rows take many values. plain: no code of the user's makes them.
+    # unread: a loader that was never read. hint: a line that speaks of validation.
+    # averaged: the replicas of a DistributedDataParallel. weights: their hash. split-layers: tensor parallelism.
+    event: Literal[
+        "trained",
+        "unclear",
+        "changes",
+        "dry",
+        "traced",
+        "recurrent",
+        "enough",
+        "collected",
+        "replayed",
+        "hashed",
+        "varied",
+        "plain",
+        "unread",
+        "hint",
+        "averaged",
+        "weights",
+        "split-layers",
+    ]
     number: _Number = 0  # of the pass, or 0 for the process
     cause: _Name = ""
+
+
+class SavedEvent(BaseModel):
+    """A checkpoint, after so many batches of that pass."""
+
+    event: Literal["saved"]
+    number: _Number
+    batches: _Number
+
+
+class LoadedEvent(BaseModel):
+    """How many files torch had loaded at the first step."""
+
+    event: Literal["loaded"]
+    count: _Number
 
 
 class FaultEvent(BaseModel):
@@ -98,7 +146,8 @@ class ExitEvent(BaseModel):
 
 
 Event = Annotated[
-    DatasetEvent | PassEvent | EndEvent | MarkEvent | FaultEvent | ExitEvent, Field(discriminator="event")
+    DatasetEvent | PassEvent | EndEvent | MarkEvent | SavedEvent | LoadedEvent | FaultEvent | ExitEvent,
+    Field(discriminator="event"),
 ]
 
 
@@ -114,9 +163,9 @@ class Pass:
     workers: Ints = field(default_factory=lambda: NO_INTS)
     flags: Ints = field(default_factory=lambda: NO_INTS)
     rows: Ints = field(default_factory=lambda: NO_INTS)  # numbers, or hashes if it is known by content alone
-    # These have an entry for each row, or none.
-    hashes: Ints = field(default_factory=lambda: NO_INTS)
-    classes: Ints = field(default_factory=lambda: NO_INTS)
+    hashes: Ints = field(default_factory=lambda: NO_INTS)  # of its first rows
+    classes: Ints = field(default_factory=lambda: NO_INTS)  # of each row, or of none
+    saved: int | None = None  # its batches before the last checkpoint
 
     @property
     def site(self) -> tuple[str, int]:
@@ -149,9 +198,15 @@ class Pass:
         return "".join(self.start.samplers[-1:])
 
     @property
+    def own_sampler(self) -> str:
+        """The class of one that is no library's, if it has one."""
+        own = [each for each in self.start.samplers if each not in _KNOWN_SAMPLERS]
+        return own[0] if own and self.start.library == "PyTorch" and not self.by_content else ""
+
+    @property
     def share(self) -> int:
         """The rows of an epoch, for this replica."""
-        return -(-(self.start.rows or 0) // (self.start.replicas if self.is_sharded else 1))
+        return -(-(self.start.rows or 0) // ((self.start.shares or self.start.replicas) if self.is_sharded else 1))
 
     @property
     def is_whole(self) -> bool:
@@ -185,6 +240,29 @@ class Process:
     passes: dict[int, Pass] = field(default_factory=dict)
     marks: dict[str, str] = field(default_factory=dict)  # with their causes
     fault: str | None = None
+    loads: int = 0
+    part: int = 0  # of the recordings that were joined
+
+
+@dataclass(eq=False)
+class Replica:
+    process: Process
+    epochs: list[Pass]
+    others: list[list[Pass]]  # that were read after the start of each epoch
+
+    @property
+    def rank(self) -> int:
+        return self.epochs[0].start.rank
+
+
+@dataclass(frozen=True)
+class Resumption:
+    """Where a later run goes on."""
+
+    epoch: int
+    step: int
+    is_certain: bool  # that it is a resumed run, and no job of its own
+    has_checkpoint: bool  # the place is that of a checkpoint, and not just where the earlier run ended
 
 
 @dataclass(eq=False)

@@ -1,14 +1,14 @@
 """One set of ids for the rows of all processes. Those of the training's dataset keep their row numbers."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 
 import numpy as np
 
-from ...core.arrays import Ints, ranks
+from ...core.arrays import NO_INTS, Ints, ranks
 from ...core.data import Data
 from ...core.labels import Labels, packed_labels
-from .epochs import Replica, Training
-from .model import DatasetEvent, Pass
+from .epochs import Training
+from .model import DatasetEvent, Pass, Replica
 from .reading import recording_error
 
 _MOST_LABELLED = 24_000_000  # rows
@@ -25,7 +25,8 @@ class Numbering:
         self._first = training.replicas[0]
         self._starts: dict[Hashable, int] = {}
         self._labels: dict[Hashable, tuple[list[int | str], Ints]] = {}
-        self.size = 0
+        self.size = self.training_rows = 0  # the second counts all rows of the datasets that training reads
+        self._merged = NO_INTS  # the ids that were given up
         self.ids: dict[Pass, Ints] = {}
         passes = [(replica, each) for replica in training.replicas for each in replica.epochs]
         passes += [(replica, each) for replica in training.replicas for own in replica.others for each in own]
@@ -33,8 +34,24 @@ class Numbering:
             own = [pair for pair in passes if pair[1].by_content == is_iterable]
             if own and is_iterable:
                 self._by_content([each for _, each in own])
+                self.training_rows = self.size if training.first.by_content else self.training_rows
             for replica, each in own if not is_iterable else ():
                 self.ids[each] = self._by_number(replica, each)
+                self.training_rows = self.size if each in replica.epochs else self.training_rows
+
+    def merge(self, rows: Ints, into: Ints) -> Callable[[Ints], Ints]:
+        """The ascending `rows` take the ids `into`, and later ones move up. Returns what gives an old id's new one."""
+
+        def renumbered(ids: Ints) -> Ints:
+            before = rows.searchsorted(ids)
+            at = np.minimum(before, len(rows) - 1)
+            return np.where(rows[at] == ids, into[at], ids - before)
+
+        if not len(rows):
+            return lambda ids: ids
+        self.ids = {each: renumbered(ids) for each, ids in self.ids.items()}
+        self._merged, self.size = rows, self.size - len(rows)
+        return renumbered
 
     def _by_content(self, passes: list[Pass]) -> None:
         numbered = first_seen([each.rows for each in passes])
@@ -79,6 +96,9 @@ class Numbering:
 
     def named(self, labelled: Data) -> Data | None:
         """The recorded classes under the names that `labelled` gives the first rows, if the two agree."""
+        if labelled.labels and len(self._merged) and labelled.size == self.size + len(self._merged):
+            names, codes = labelled.labels.numbered(labelled.size)
+            return Data(size=self.size, labels=packed_labels(names, np.delete(codes, self._merged)))
         recorded = self._joined_labels()
         if not recorded or not labelled.labels or labelled.size not in self._starts.values():
             return None
@@ -105,11 +125,11 @@ class Numbering:
 
     def _joined_labels(self) -> Labels | None:
         """Only if every row has one."""
-        if sum(len(codes) for _, codes in self._labels.values()) != self.size or self.size > _MOST_LABELLED:
+        rows = sum(len(codes) for _, codes in self._labels.values())
+        if rows != self.size + len(self._merged) or self.size > _MOST_LABELLED:
             return None
         parts = [self._labels[key] for key in self._starts]
         names = list(dict.fromkeys(name for own, _ in parts for name in own))
         number = {name: index for index, name in enumerate(names)}
-        return packed_labels(
-            names, np.concatenate([np.array([number[name] for name in own])[codes] for own, codes in parts])
-        )
+        joined = np.concatenate([np.array([number[name] for name in own])[codes] for own, codes in parts])
+        return packed_labels(names, np.delete(joined, self._merged))

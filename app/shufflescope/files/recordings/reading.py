@@ -15,7 +15,19 @@ from ...core.errors import ScenarioError
 from ...core.labels import LabelValues
 from ...core.meter import CALL, COPY, Meter
 from ...recorder.shufflescope_recorder import frames
-from .model import DatasetEvent, EndEvent, Event, ExitEvent, FaultEvent, Pass, PassEvent, Process, Recording
+from .model import (
+    DatasetEvent,
+    EndEvent,
+    Event,
+    ExitEvent,
+    FaultEvent,
+    LoadedEvent,
+    Pass,
+    PassEvent,
+    Process,
+    Recording,
+    SavedEvent,
+)
 
 Frame = tuple[int, int, memoryview]  # kind, process and payload
 CUT_BEFORE_BATCHES = "The recording is cut off before its first batch. Copy the whole file again, or record anew."
@@ -43,7 +55,8 @@ def frames_of(data: bytes) -> Iterator[Frame]:
         raise _damaged("in its first line")
     if not 1 <= int(version[1]) <= frames.VERSION:
         raise recording_error(
-            f"This recording has format {int(version[1])}, and this Shufflescope reads up to {frames.VERSION}. Upgrade it."
+            f"This recording has format {int(version[1])}, and this Shufflescope reads up to {frames.VERSION}. "
+            "Upgrade it."
         )
     view, at = memoryview(data), 0
     while at + frames.HEAD.size <= len(data):
@@ -80,9 +93,10 @@ def _batch_arrays(payload: memoryview) -> list[np.ndarray]:
 
 
 def read_recording(data: bytes, meter: Meter) -> Recording:
-    processes: dict[int, Process] = defaultdict(Process)
+    statuses: list[int] = []
+    processes: dict[int, Process] = defaultdict(lambda: Process(part=len(statuses)))
     batches: dict[Pass, list[list[np.ndarray]]] = defaultdict(list)
-    status, rows, unfinished = None, 0, sum(map(data.count, _FIRST_LINES))
+    rows, parts = 0, sum(map(data.count, _FIRST_LINES))
     meter.charge(COPY * len(data))
     try:
         for kind, number, payload in frames_of(data):
@@ -95,16 +109,16 @@ def read_recording(data: bytes, meter: Meter) -> Recording:
             elif kind == frames.LABELS:
                 _add_labels(processes[number], payload)
             elif isinstance(event := _EVENT.validate_json(bytes(payload)), ExitEvent):
-                status, unfinished = status or event.status, unfinished - 1
+                statuses.append(event.status)
             else:
                 _add_event(processes[number], event)
-        for each, parts in batches.items():
-            _add_batches(each, parts)
+        for each, own in batches.items():
+            _add_batches(each, own)
     except ScenarioError:
         raise
     except (ValueError, TypeError, KeyError, struct.error, RecursionError):
         raise _damaged("in what it says") from None
-    return Recording(list(processes.values()), None if unfinished > 0 else status)
+    return Recording(list(processes.values()), None if len(statuses) < parts else next(filter(None, statuses), 0))
 
 
 def _check_size(rows: int, meter: Meter) -> None:
@@ -123,6 +137,10 @@ def _add_event(process: Process, event: Event) -> None:
         process.passes[event.number] = Pass(event)
     elif isinstance(event, EndEvent):
         process.passes[event.number].end = event
+    elif isinstance(event, SavedEvent):
+        process.passes[event.number].saved = event.batches
+    elif isinstance(event, LoadedEvent):
+        process.loads = event.count
     elif isinstance(event, FaultEvent):
         process.fault = event.message
     elif not isinstance(event, ExitEvent):
@@ -151,7 +169,7 @@ def _add_batches(each: Pass, parts: list[list[np.ndarray]]) -> None:
         raise ValueError("batches that do not add up")
     kept = sizes > 0
     each.sizes, each.workers, each.flags, each.rows = sizes[kept], workers[kept] - 1, flags[kept], rows
-    each.hashes = rows if each.by_content else hashes if len(hashes) == len(rows) else NO_INTS
+    each.hashes = rows if each.by_content else hashes[: len(rows)]
     each.classes = classes if len(classes) == len(rows) else NO_INTS
 
 

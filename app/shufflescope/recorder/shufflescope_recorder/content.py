@@ -10,7 +10,7 @@ from typing import Any
 from .journal import KEY
 from .kinds import PLAIN, attributes, is_a, members
 
-_MOST_NUMBERS = 4096  # of one array in one row; an image is sampled evenly
+MOST_NUMBERS = 4096  # of one array in one row; an image is sampled evenly
 # Without a key, whoever has the recording could try out likely rows until a hash matches.
 _KEY = hashlib.blake2b(os.fsencode(os.environ.get(KEY, "")) or os.urandom(32)).digest()
 _KEYED = hashlib.blake2b(digest_size=8, key=_KEY)
@@ -33,13 +33,13 @@ def _length_of(column: Any) -> int | None:
 def _bytes_of(array: Any) -> bytes:
     if is_a(array, "torch.Tensor"):  # as doubles, since numpy lacks some of its types
         array = array.detach().to_dense().reshape(-1)
-        array = array[:: -(-len(array) // _MOST_NUMBERS) or 1].cpu()
+        array = array[:: -(-len(array) // MOST_NUMBERS) or 1].cpu()
         return (array.double() if array.is_floating_point() else array).numpy().tobytes()  # type: ignore[no-any-return]
     array = array.numpy() if hasattr(array, "numpy") else array
     if not hasattr(array, "__array__"):
         return repr(array).encode(errors="replace")
     flat = array.__array__().reshape(-1)
-    flat = flat[:: -(-len(flat) // _MOST_NUMBERS) or 1]
+    flat = flat[:: -(-len(flat) // MOST_NUMBERS) or 1]
     if flat.dtype.kind == "O":
         return b"\0".join(_pieces(flat.tolist(), is_delivered=False))
     return repr(flat.tolist()).encode(errors="replace") if flat.dtype.kind in "SU" else bytes(flat.tobytes())

@@ -17,6 +17,7 @@ class View(NamedTuple):
     datasets: list[int]  # those that hold its rows
     checksum: int  # equal where it has the same rows, in any order
     rows: Callable[[list[int]], list[int]]  # from its own indices to this process's numbers for rows
+    copies: int = 0  # entries that name a row which an earlier one has named
 
 
 class _Stored(NamedTuple):
@@ -95,7 +96,9 @@ def is_map_style(dataset: Any) -> bool:
 def picked(whole: View, indices: Any) -> View:
     listed = indices.tolist() if hasattr(indices, "tolist") else indices
     checksum = whole.checksum + sum(map(int, listed))
-    return View(len(listed), whole.datasets, checksum, lambda own: whole.rows([int(listed[each]) for each in own]))
+    own = list(map(int, listed))
+    copies = len(own) - len(set(whole.rows(own) if whole.copies else own))
+    return View(len(own), whole.datasets, checksum, lambda at: whole.rows([int(listed[each]) for each in at]), copies)
 
 
 def _joined(parts: list[View]) -> View:
@@ -106,4 +109,17 @@ def _joined(parts: list[View]) -> View:
         return parts[at].rows([index % starts[-1] - starts[at]])[0]
 
     datasets = [number for each in parts for number in each.datasets]
-    return View(starts[-1], datasets, sum(each.checksum for each in parts), lambda own: [row(each) for each in own])
+    copies = sum(each.copies for each in parts)
+    if len(set(datasets)) < len(datasets):
+        copies = starts[-1] - len({one for each in parts for one in each.rows(list(range(each.size)))})
+    checksum = sum(each.checksum for each in parts)
+    return View(starts[-1], datasets, checksum, lambda own: [row(each) for each in own], copies)
+
+
+def is_plain(dataset: Any) -> bool:
+    """Whether it gives its rows as they are stored, with no code of the user's on the way."""
+    own, kind = attributes(dataset), type(dataset)
+    if kind.__module__ != "torch.utils.data.dataset":
+        return kind in (list, tuple)
+    inner = [own["dataset"]] if "dataset" in own else own.get("datasets", [])
+    return kind.__name__ == "TensorDataset" or (bool(inner) and all(map(is_plain, inner)))

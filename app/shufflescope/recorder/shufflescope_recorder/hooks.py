@@ -9,7 +9,7 @@ from typing import Any
 
 from . import stopping
 from .watcher import Watcher
-from .wrapping import Unreadable, guarded, wrap
+from .wrapping import Unreadable, guarded, like, wrap
 
 _NEEDED = {"_BaseDataLoaderIter": ("__next__", "_next_index", "_reset"), "DataLoader": ("__setattr__", "__iter__")}
 
@@ -38,7 +38,7 @@ def _begin(watcher: Watcher, iterator: Any, loader: Any) -> None:
 def watch_optimizers(watcher: Watcher, module: ModuleType) -> None:
     """Before torch 2.0 there is no such hook, and the recording then shows no training."""
     if hasattr(module, "register_optimizer_step_post_hook"):
-        module.register_optimizer_step_post_hook(lambda *_: guarded(Watcher.stepped))
+        module.register_optimizer_step_post_hook(lambda optimizer, *_: guarded(Watcher.stepped, optimizer))
 
 
 def watch_spawned_ranks(watcher: Watcher, module: ModuleType) -> None:
@@ -49,3 +49,21 @@ def watch_spawned_ranks(watcher: Watcher, module: ModuleType) -> None:
 def watch_recurrent_layers(watcher: Watcher, module: ModuleType) -> None:
     for name in ("RNNBase", "RNNCellBase"):
         wrap(getattr(module, name), "__init__", after=Watcher.built_recurrent_layer)
+
+
+def watch_checkpoints(watcher: Watcher, module: ModuleType) -> None:
+    for name, note in (("save", Watcher.saved), ("load", Watcher.loaded)):
+        setattr(module, name, _noting(getattr(module, name), note))
+
+
+def _noting(original: Any, note: Any) -> Any:
+    def wrapper(*args: Any, **kwargs: Any) -> Any:
+        result = original(*args, **kwargs)
+        guarded(note)
+        return result
+
+    return like(original, wrapper)
+
+
+def watch_data_parallel(watcher: Watcher, module: ModuleType) -> None:
+    wrap(module.DistributedDataParallel, "__init__", after=Watcher.averages_gradients)

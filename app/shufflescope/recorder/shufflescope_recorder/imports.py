@@ -17,6 +17,8 @@ _HOOKS = {
     "torch.utils.data.dataloader": "hooks.watch_loaders",
     "torch.optim.optimizer": "hooks.watch_optimizers",
     "torch.multiprocessing.spawn": "hooks.watch_spawned_ranks",
+    "torch.serialization": "hooks.watch_checkpoints",
+    "torch.nn.parallel.distributed": "hooks.watch_data_parallel",
     "torch.nn.modules.rnn": "hooks.watch_recurrent_layers",
     "keras.src.models.model": "keras_hooks.watch_models",
     "keras.src.layers.rnn.rnn": "keras_hooks.watch_recurrent_layers",

@@ -5,7 +5,8 @@ from __future__ import annotations
 import operator
 import os
 import sys
-from collections.abc import Hashable, Sequence
+from collections import Counter
+from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 from . import content, frames
@@ -15,7 +16,8 @@ from .sites import Site
 from .stored import Classes
 
 TRAINING, VALIDATION = "training", "validation"
-_UNWRITTEN = ("site", "view", "shares", "pass_rows", "ranks")
+_UNWRITTEN = ("site", "view", "shares", "pass_rows", "ranks", "details")
+_MOST_READ_AHEAD = 4  # batches
 _LAUNCHERS = (
     ("RANK", "WORLD_SIZE"),
     ("HOROVOD_RANK", "HOROVOD_SIZE"),
@@ -49,12 +51,15 @@ class Feed(NamedTuple):
     pass_rows: int = 0  # without a view: how many it gives before it repeats, where that is known
     ranks: tuple[int, int] | None = None  # this replica's and how many there are, where the framework tells
     pipeline: dict[str, object] | None = None  # of Keras and tf.data; see `model.Pipeline`
+    details: Mapping[str, object] = {}  # further fields of `model.PassEvent`
 
 
 class Pass:
     def __init__(self, number: int, journal: Journal, classes: Classes, feed: Feed) -> None:
         self.number, self.feed, self.site, self.is_open, self.is_trained = number, feed, feed.site, True, False
-        self.rows = 0
+        self.rows = self.batches = 0
+        self._steps: Counter[int] = Counter()  # by optimizer
+        self._steps_amid = 0  # the most of one optimizer before the latest batch
         self._journal, self._classes, self._flags, self._last_index = journal, classes, 0, -1
         self._marks: set[str] = set()
         (rank, replicas), view = feed.ranks or rank_and_replicas(), feed.view
@@ -67,6 +72,8 @@ class Pass:
             **feed.site._asdict(),
             datasets=view.datasets if view else [],
             rows=view and view.size,
+            copies=view.copies if view else 0,
+            **feed.details,
             checksum=view.checksum if view else 0,
             key_id=content.hash_of("key") % 2**32,  # shows whether two machines' hashes can be compared
             **{name: value for name, value in feed._asdict().items() if name not in _UNWRITTEN},
@@ -76,6 +83,16 @@ class Pass:
     def looks(self) -> Hashable:
         """Tells two loaders of one line apart, as those of a helper for training and validation."""
         return self.feed.role
+
+    @property
+    def is_amid(self) -> bool:
+        """Whether its reader is known to have more to get."""
+        return self.is_open and self.rows + (self.feed.batch_size or 1) <= self._share
+
+    @property
+    def trained_batches(self) -> int:
+        """The latest may still wait for its step."""
+        return self.batches - (self.is_open and not self._flags & frames.STEPPED)
 
     @property
     def endless_epochs(self) -> int:
@@ -92,7 +109,8 @@ class Pass:
         """One batch. `indices` are into the feed's view. `hashes` and `labels` have an entry for each row, or none."""
         view = self.feed.view
         rows = view.rows(self._in_order(indices or [])) if view else hashes
-        self.rows += len(rows)
+        self.rows, self.batches = self.rows + len(rows), self.batches + 1
+        self._steps_amid = max(self._steps.values(), default=0)
         beside = (hashes if view else (), self._classes.numbers(labels))
         arrays = (
             [len(rows)],
@@ -116,12 +134,23 @@ class Pass:
             self._marks.add(name)
             self._journal.event(name, number=self.number, cause=cause)
 
-    def step(self) -> bool:
+    def step(self, optimizer: int = 0) -> bool:
         """Whether it is the first on this pass."""
         self._flags |= frames.STEPPED
         is_first, self.is_trained = not self.is_trained, True
         self.mark("trained")
+        self._steps[optimizer] += 1
+        if not self.is_open and not self.feed.role:
+            self._stepped_after_its_end(self._steps[optimizer])
         return is_first
+
+    def _stepped_after_its_end(self, steps: int) -> None:
+        """A few such steps are usual: a batch may get several, and a trainer may read ahead."""
+        each_batch = max(1, -(-self._steps_amid // max(1, self.batches - 1)))
+        if not self._steps_amid and steps > 1 and self.batches > _MOST_READ_AHEAD:
+            self.mark("collected")
+        elif steps > each_batch * self.batches + 1:
+            self.mark("replayed" if self._steps_amid else "collected")
 
     def stepped_beside(self) -> None:
         self._flags |= frames.BESIDE

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import sys
 import threading
 import weakref
@@ -12,9 +13,13 @@ from typing import Any
 from . import stopping
 from .datasets import Datasets
 from .journal import Journal
-from .loaders import LoaderPass, looks_of
+from .loaders import LoaderPass, kind_of, looks_of
 from .passes import TRAINING, VALIDATION, Feed, Pass, rank_and_replicas
 from .sites import Site, is_called_from, site_of_caller
+from .unread import hint_of_validation
+from .weights import parallelism
+
+_A_LOOK = 2  # batches
 
 
 class Watcher:
@@ -35,6 +40,10 @@ class Watcher:
         self._uses: dict[tuple[Site, object], set[str]] = defaultdict(set)  # of each kind of loader
         self._training_thread: int | None = None
         self._is_recurrent = False
+        self._training: Pass | None = None  # the last that was stepped on
+        self._hashed: set[Hashable] = set()
+        self._read: set[tuple[Site, object]] = set()  # the kinds of loaders that were
+        self._loads, self._saved = 0, (0, 0)
 
     def before_epoch(self, site: Site) -> None:
         """Stops the job, if it has trained on as many passes of that line as `--epochs` asks for."""
@@ -44,6 +53,7 @@ class Watcher:
         """`key` is the hook's own name for the pass, such as the id of its iterator."""
         self.close(key)
         self._count += 1
+        self._read.add((feed.site, None))
         self._open[key] = Pass(self._count, self.journal, self.datasets.classes, feed)
         return self._open[key]
 
@@ -73,7 +83,9 @@ class Watcher:
     def asked_for_epoch(self, loader: Any) -> None:
         """Where it may be validation, the stop waits for a step, lest it come before the last epoch's checkpoint."""
         site = self._sites.get(loader) or site_of_caller()[0]
-        if stopping.is_enough(self._epochs.get(site, 0)) and self._uses.get((site, looks_of(loader))) == {"training"}:
+        if not stopping.is_enough(self._epochs.get(site, 0)) or (self._training and self._training.is_amid):
+            return
+        if self._uses.get((site, looks_of(loader))) == {"training"}:
             self._stop_after(self._epochs[site], site)
 
     def _stop_after(self, epochs: int, site: Site) -> None:
@@ -81,7 +93,16 @@ class Watcher:
         if stopping.is_enough(epochs) and threading.get_ident() == self._training_thread:
             self._epochs[site] = epochs  # a job that catches the stop meets it again
             self.journal.event("enough")
+            self._note_unread()
             stopping.stop(is_rank=rank_and_replicas()[1] > 1)
+
+    def _note_unread(self) -> None:
+        """For a job that ends early: where it might have gone on to validate."""
+        made = [site for loader, site in list(self._sites.items()) if kind_of(loader, site) not in self._read]
+        hint = hint_of_validation({site for site, _ in self._read})
+        for name, site in (("unread", next(iter(made), None)), ("hint", hint)):
+            if site and self._training:
+                self.journal.event(name, cause=f"{site.file}:{site.line}"[-1000:])
 
     def begin(self, iterator: Any, loader: Any) -> None:
         self.close(id(iterator))
@@ -91,7 +112,8 @@ class Watcher:
             return  # a loader inside a worker is part of that one's dataset
         site = self._sites.get(loader) or site_of_caller()[0]
         self._count += 1
-        self._open[id(iterator)] = LoaderPass(self._count, self.journal, loader, site, self.datasets)
+        self._open[id(iterator)] = LoaderPass(self._count, self.journal, loader, site, self.datasets, self._hashed)
+        self._read.add(kind_of(loader, site))
 
     def reset(self, iterator: Any, loader: Any, first_iter: bool = False) -> None:
         if not first_iter:  # persistent workers keep their iterator
@@ -116,30 +138,63 @@ class Watcher:
     def close(self, key: int, ended: bool = False) -> None:
         if each := self._open.pop(key, None):
             each.close(ended)
-            if ended and not each.is_trained:
+            if (ended or each.batches > _A_LOOK) and not each.is_trained:
                 self._uses[each.site, each.looks].add("scoring")
 
     def close_all(self) -> None:
         for key in list(self._open):
             self.close(key)
+        with contextlib.suppress(Exception):  # a dataset may have been closed by now
+            self._note_unread()
 
     def forget_batches(self) -> None:
         """No step that follows is for one of those so far."""
         self._since_step = []
 
-    def stepped(self) -> None:
-        """The step belongs to the loader that delivered last."""
+    def _stepped_on(self) -> Pass:
+        """The loader that delivered last, unless that was a validation between a batch and its step."""
+        *others, last = self._since_step
+        earlier = others[-1] if others else self._training
+        is_scored = not last.is_open and not last.is_trained and last.batches > 1
+        is_another = earlier and (earlier.site, earlier.looks) != (last.site, last.looks)
+        return earlier if earlier and is_scored and (is_another or earlier.is_open) else last
+
+    def stepped(self, optimizer: Any = None) -> None:
         if not self._since_step:
             return
-        *others, last = self._since_step
-        for each in others:
-            each.stepped_beside()
-        if last.step():
+        last = self._stepped_on()
+        for each in self._since_step:
+            if each is not last and each.is_open:
+                each.stepped_beside()
+        if not self._training:
+            self._note_the_start(optimizer)
+        self._training = last
+        if last.step(id(optimizer)):
             self._epochs[last.site] = self._epochs.get(last.site, 0) + 1
             self._uses[last.site, last.looks].add("training")
             stopping.mark_as_training()
         self._since_step, self._training_thread = [last], threading.get_ident()
         self._stop_after(max(self._epochs[last.site] - 1, last.endless_epochs), last.site)
+
+    def _note_the_start(self, optimizer: Any) -> None:
+        if self._loads:
+            self.journal.event("loaded", count=self._loads)
+        with contextlib.suppress(Exception):  # without it, equal batches are taken for a fault
+            if rank_and_replicas()[1] > 1 and (mark := parallelism(optimizer)):
+                self.journal.event(mark[0], cause=mark[1])
+
+    def loaded(self) -> None:
+        self._loads += 1
+
+    def saved(self) -> None:
+        """A resumed run goes on from here, and what is trained on later is lost."""
+        if self._training and self._saved != (place := (self._training.number, self._training.trained_batches)):
+            self._saved = place
+            self.journal.event("saved", number=place[0], batches=place[1])
+
+    def averages_gradients(self, model: Any, result: None) -> None:
+        with contextlib.suppress(AttributeError):
+            self.journal.event("averaged", cause=str(model.process_group.size()))
 
     def built_recurrent_layer(self, layer: Any, result: None) -> None:
         if not self._is_recurrent:

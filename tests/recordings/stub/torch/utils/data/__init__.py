@@ -1,6 +1,17 @@
+import random
+
 from .dataloader import DataLoader
 
-__all__ = ["ConcatDataset", "DataLoader", "Dataset", "IterableDataset", "Subset", "TensorDataset", "get_worker_info"]
+__all__ = [
+    "ConcatDataset",
+    "DataLoader",
+    "Dataset",
+    "IterableDataset",
+    "Subset",
+    "TensorDataset",
+    "WeightedRandomSampler",
+    "get_worker_info",
+]
 
 
 class Dataset:
@@ -42,6 +53,14 @@ class ConcatDataset(Dataset):
 
     def __getitem__(self, index):
         return [each[at] for each in self.datasets for at in range(len(each))][index]
+
+
+class WeightedRandomSampler:
+    def __init__(self, weights, num_samples):
+        self.weights, self.num_samples, self.replacement = weights, num_samples, True
+
+    def __iter__(self):
+        return iter(random.choices(range(len(self.weights)), self.weights, k=self.num_samples))
 
 
 def get_worker_info():

@@ -25,9 +25,9 @@ class BatchSampler:
 
 
 class DataLoader:
-    def __init__(self, dataset, batch_size, shuffle=False, batch_sampler=None):
+    def __init__(self, dataset, batch_size, shuffle=False, batch_sampler=None, sampler=None):
         self.dataset, self.num_workers = dataset, 0
-        self.sampler = (RandomSampler if shuffle else SequentialSampler)(dataset)
+        self.sampler = sampler or (RandomSampler if shuffle else SequentialSampler)(dataset)
         self.batch_sampler = batch_sampler or BatchSampler(self.sampler, batch_size)
 
     def __iter__(self):

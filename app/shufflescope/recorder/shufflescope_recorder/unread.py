@@ -1,0 +1,28 @@
+"""Signs that a job which ends early would have gone on to validate. They only ever raise a doubt."""
+
+from __future__ import annotations
+
+import linecache
+import re
+import sys
+from collections.abc import Collection
+from pathlib import Path
+
+from .kinds import attributes
+from .sites import Site
+
+_HELD_OUT = re.compile(r"\b(val|valid|validation|test|eval|held)_\w|\w_(val|valid|test)\b")
+_LOADER = re.compile(r"\bDataLoader\(")
+
+
+def hint_of_validation(read: Collection[Site]) -> Site | None:
+    """A line, in the script or beside a loader that was read, that makes another loader or names held-out rows."""
+    script = str(attributes(sys.modules.get("__main__")).get("__file__", ""))
+    files = [each.file for each in read] + [script] * ("-packages" not in script)
+    known = {(Path(each.file).name, each.line) for each in read}
+    for file in dict.fromkeys(filter(None, files)):
+        for number, line in enumerate(linecache.getlines(file), 1):
+            code = line.partition("#")[0]
+            if _HELD_OUT.search(code) or (_LOADER.search(code) and (Path(file).name, number) not in known):
+                return Site(file, number, "")
+    return None

@@ -1,0 +1,6 @@
+def save(value, file):
+    pass
+
+
+def load(file):
+    pass
