@@ -59,3 +59,20 @@ def test_open_takes_a_script(visit, tmp_path):
         page = visit(at=url)
         expect(page.locator("#listing")).to_contain_text("range(9)")
         assert operators(page) == ["batch", "shuffle"]
+
+
+def test_a_recording_is_edited_as_a_pipeline_and_comes_back(visit):
+    page = visit()
+    choose_file(page, REAL / "torchrun.recording")
+    expect(page.locator("#run-pipeline")).to_contain_text("this kind of order, with the same problems, but not")
+    press(page, "Edit as a pipeline")
+    expect(page.locator("#from-run")).to_contain_text("From torchrun.recording. The pipeline gives this kind")
+    expect(page.locator("#findings .problem")).to_contain_text("same order")
+    page.get_by_label("Call set_epoch", exact=True).check()
+    expect(page.locator("#findings")).to_contain_text("No problems")
+    expect(page.locator("#from-run")).to_contain_text("edited since")
+    press(page, "Back to the recording")
+    expect(page.locator("#run-pipeline")).to_be_visible()
+    press(page, "Compare with a pipeline")
+    expect(page.locator("#log-words")).to_contain_text("They first part")
+    expect(page.get_by_label("Call set_epoch", exact=True)).not_to_be_checked()

@@ -3,11 +3,19 @@
 from pydantic import BaseModel
 
 from ...core.arrays import distinct
+from ...core.fields import Json
 from ...core.run import Stream
+from ...document import to_document
 from ...files.logs.agreement import ExaminedLog
 from ...files.logs.witness import Witnessed
+from ...files.recordings.as_pipeline import as_pipeline
 
 _MOST_STREAMS = 32
+
+
+class RecordedPipeline(BaseModel):
+    scenario: Json  # with the recording's labels
+    words: str  # whether it gives the very order
 
 
 class LogVerdict(BaseModel):
@@ -16,6 +24,7 @@ class LogVerdict(BaseModel):
     streams: list[list[str]]  # a table, with its headings first
     notes: list[str]
     unfit_labels: str  # why the labels that were given are not used
+    pipeline: RecordedPipeline | None  # for a recording that stands alone
 
 
 def described(log: ExaminedLog) -> LogVerdict:
@@ -32,12 +41,14 @@ def described(log: ExaminedLog) -> LogVerdict:
     for stream, count in zip(streams, workers, strict=False):
         sums = sum(each.steps for each in stream.epochs), sum(len(each.rows) for each in stream.epochs)
         table.append([stream.name, *(f"{each:,}" for each in (stream.replica, *sums, *[count] * any(workers)))])
+    like = as_pipeline(real, real.meter) if isinstance(real, Witnessed) and log.agrees is None else None
     return LogVerdict(
         words=log.agreement or log.read,
         agrees=log.agrees,
         streams=table,
         notes=list(dict.fromkeys(notes)),
         unfit_labels=log.unfit_labels,
+        pipeline=RecordedPipeline(scenario=to_document(like.scenario), words=like.words) if like else None,
     )
 
 
