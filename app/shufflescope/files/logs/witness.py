@@ -39,6 +39,7 @@ class Witness:
     likes: list[Json] = field(default_factory=list)  # scenarios without data that may give the very order
     training_rows: int = 0  # that the loader has, where that is known
     is_trained: bool = False
+    never_shuffles: bool = False  # as its pipeline shows, where content cannot
     own: dict[str, Observation | None] = field(default_factory=dict)  # these take the place of a rule's
     excuses: dict[str, str] = field(default_factory=dict)  # why a problem is only a note
     doubts: list[Doubt] = field(default_factory=list)
@@ -51,6 +52,9 @@ class Witness:
         if "not-shuffled" in found and self.is_trained:
             found["not-shuffled"] = replace(found["not-shuffled"], problem=True)
         changes = self.own | (_of_content(self.judged, found) if self.judged.run.by_content else {})
+        if self.never_shuffles and "same-order" in found:
+            stored = Observation("Nothing shuffles: training rows come in stored order in every epoch.")
+            changes |= {"same-order": None, "not-shuffled": stored}
         return {code: each for code, each in (found | changes).items() if each}
 
     def allow_for_copies(self) -> None:

@@ -109,7 +109,8 @@ def _splits(real: Witnessed) -> Iterator[Json]:
     measures, size = real.judged.measures, real.run.storage.size
     trained, validated = measures.trained, measures.validated
     rows = real.witness.training_rows or len(trained)
-    if rows >= size and not len(validated):
+    splits_itself = any(each["op"] == "split" for each in real.witness.like.get("pipeline", ()))
+    if splits_itself or (rows >= size and not len(validated)):
         yield {}
         return
     batch = max((int(each.sizes.max(initial=1)) for stream in real.run.validation for each in stream.epochs), default=1)

@@ -11,6 +11,9 @@ _TRACED = (
     "A Dataset is also read inside a tf.function, where its batches are not seen. "
     "Loop over it in Python, and keep only the step in the function."
 )
+_STATEFUL = "The model has a stateful layer. If it carries state from batch to batch, one order is right."
+_KEEP_ORDER = {"tensor_slice", "range", "zip", "map", "filter", "batch", "unbatch", "cache", "prefetch", "options"}
+_KEEP_ORDER |= {"take", "skip", "shard", "repeat", "restructured"}
 _UNLIKE = (
     "Training and validation go through different maps or loaders, so one row may have other content in each. "
     "A run that treats both alike settles it."
@@ -24,6 +27,9 @@ def judge_pipelines(witness: Witness, training: Training) -> None:
     if not (pipeline := training.first.start.pipeline):
         return
     _judge_steps(witness, training, pipeline)
+    witness.never_shuffles = bool(pipeline.operators) and all(each.op in _KEEP_ORDER for each in pipeline.operators)
+    if any("recurrent" in each.process.marks for each in training.replicas):
+        witness.doubt_problems(_STATEFUL, *["same-order", "not-shuffled"] * training.first.by_content)
     if pipeline.source == "arrays" and pipeline.shuffle:
         why = (
             f"That is a fault of Keras {training.first.start.version}, and not of your code, "
@@ -31,7 +37,8 @@ def judge_pipelines(witness: Witness, training: Training) -> None:
         )
         witness.excuses |= dict.fromkeys(["same-order", "same-batches"], why)
     rows = max(1, len(witness.judged.measures.trained))
-    witness.like, witness.advice = scenario_like(training.first, rows, len(training.replicas)), {}
+    witness.like = scenario_like(training.first, rows, len(training.replicas), bool(witness.judged.run.validation))
+    witness.advice = {}
     for code in witness.found:
         words, at = advice_for(code, training.first, rows, len(training.replicas))
         witness.advice |= {code: words} if words else {}

@@ -11,6 +11,7 @@ from ...frameworks import framework_of
 from .model import Operator, Pass, Pipeline
 
 _SIZES = {"shuffle": "buffer_size", "batch": "batch_size", "repeat": "count", "take": "count", "skip": "count"}
+_CUTS = ("take", "skip")
 _PLAIN = ("cache", "map", "prefetch", "unbatch")
 _ORDER = ("same-order", "same-batches", "not-shuffled", "weak-shuffle", "poor-class-mix", "class-drift")
 _TO_SHUFFLE = {
@@ -33,30 +34,46 @@ _USUAL = {
     "replicas-overlap": "Give each replica its own shard, before any shuffle.",
     **dict.fromkeys(["rows-repeated", "duplicate-in-batch", "passes-mix"], "Give each row once in each pass."),
 }
+_CACHED_BATCHES = "Pass batch_size=None here. Then call cache, shuffle and batch, in that order."
 _CUT_ANEW = (
     "Call take and skip before shuffle. Or give this shuffle a seed and reshuffle_each_iteration=False, "
     "and shuffle the training part again."
 )
 
 
-def scenario_like(first: Pass, rows: int, replicas: int) -> Json:
+def scenario_like(first: Pass, rows: int, replicas: int, validates: bool = False) -> Json:
     """The recorded pipeline, but for its data. `rows` are those that it trained on."""
     pipeline = first.start.pipeline
     assert pipeline
     batch = {"op": "batch", "batch_size": first.start.batch_size or int(first.sizes.max())}
     shuffle = [{"op": "shuffle", "buffer_size": rows}] * pipeline.shuffle
     ops = [batch, *shuffle] if pipeline.source == "PyDataset" else [*shuffle, batch]
+    ops = [_written(each, rows) for each in _modelled(pipeline)] if pipeline.operators else ops
     return {
         "framework": "tf.data",
         "replicas": replicas,
         "loop": "fit" if pipeline.fit else "for",
         "steps_per_epoch": pipeline.steps,
-        "pipeline": [_written(each, rows) for each in _modelled(pipeline)] if pipeline.operators else ops,
+        "pipeline": _with_a_split(ops) if validates else ops,
     }
 
 
 def _modelled(pipeline: Pipeline) -> list[Operator]:
-    return [each for each in pipeline.operators if each.op in _PLAIN or (each.op in _SIZES and each.size is not None)]
+    """A cut of the stored rows is left out, since the recording has only the rows that it kept."""
+    known = [each for each in pipeline.operators if each.op in _PLAIN or (each.op in _SIZES and each.size is not None)]
+    stored = next((at for at, each in enumerate(known) if each.op in ("shuffle", "batch", "repeat")), len(known))
+    return [each for at, each in enumerate(known) if at >= stored or each.op not in _CUTS]
+
+
+def _with_a_split(ops: list[Json]) -> list[Json]:
+    """Validation is taken to get what the first cut leaves, unless that only ends a repeat."""
+    at = next((at for at, each in enumerate(ops) if each["op"] in (*_CUTS, "repeat")), None)
+    if at is None or ops[at]["op"] == "repeat":
+        return ops
+    count, batches = ops[at]["count"], (each["batch_size"] for each in ops[at:] if each["op"] == "batch")
+    skipped = {"train": None, "train_start": count, "validation": count, "validation_start": 0}
+    split = {"op": "split", "validation_batch_size": next(batches, None)}
+    return [*ops[:at], split | ({"train": count} if ops[at]["op"] == "take" else skipped), *ops[at + 1 :]]
 
 
 def _written(each: Operator, rows: int) -> Json:
@@ -74,6 +91,9 @@ def advice_for(code: str, first: Pass, rows: int, replicas: int) -> tuple[str | 
     assert pipeline
     if code == "validation-leak" and (shuffle := _shuffle_before_a_cut(pipeline)):
         return _CUT_ANEW, shuffle
+    batch = next((each for each in pipeline.operators if each.op == "batch"), None)
+    if code in ("same-order", "same-batches") and batch and batch.by_keras and _is_cached(pipeline):
+        return _CACHED_BATCHES, batch
     if code == "runs-dry":
         return _NEVER_DRY.get(pipeline.source), None
     if pipeline.operators and code not in ("validation-leak", "split-skew", "endless-epoch", "replicas-overlap"):
@@ -85,8 +105,12 @@ def advice_for(code: str, first: Pass, rows: int, replicas: int) -> tuple[str | 
     return _USUAL.get(code), None
 
 
+def _is_cached(pipeline: Pipeline) -> bool:
+    return any(each.op == "cache" for each in pipeline.operators)
+
+
 def _shuffle_before_a_cut(pipeline: Pipeline) -> Operator | None:
-    cut = max((at for at, each in enumerate(pipeline.operators) if each.op in ("take", "skip")), default=0)
+    cut = max((at for at, each in enumerate(pipeline.operators) if each.op in _CUTS), default=0)
     return next((each for each in pipeline.operators[:cut] if each.op == "shuffle" and each.reshuffles), None)
 
 

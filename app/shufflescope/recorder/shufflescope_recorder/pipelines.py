@@ -10,7 +10,7 @@ from typing import Any
 
 from . import content
 from .kinds import attributes
-from .sites import Site, site_of_caller
+from .sites import Site, is_called_from, site_of_caller
 
 _MOST_OPERATORS = 64
 _OTHER_NAMES = {"parallel_map": "map", "parallel_batch": "batch", "padded_batch": "batch", "map_and_batch": "batch"}
@@ -20,10 +20,13 @@ _GIVE_ROWS, _MAY_BATCH = {"tensor_slice", "range", "unbatch"}, {"group_by_window
 _NO_WORK = ("Placeholder", "Identity", "NoOp")
 _MOST_CONSTANT_BYTES = 1000
 _sites: weakref.WeakKeyDictionary[Any, Site] = weakref.WeakKeyDictionary()
+_made_by_keras: weakref.WeakSet[Any] = weakref.WeakSet()
 
 
 def note_site(dataset: Any) -> None:
     _sites[dataset] = site_of_caller()[0]
+    if is_called_from("keras.src.utils.") and not is_called_from("keras.src.utils.traceback_utils."):
+        _made_by_keras.add(dataset)
 
 
 def site_of(dataset: Any) -> Site:
@@ -57,7 +60,7 @@ def _name(dataset: Any) -> str:
 
 
 def _number(tensor: Any) -> int | None:
-    return int(tensor.numpy()) if hasattr(tensor, "numpy") else None
+    return max(-2, int(tensor.numpy())) if hasattr(tensor, "numpy") else None
 
 
 def _size(dataset: Any) -> int | None:
@@ -103,6 +106,7 @@ class Pipeline:
                 "size": _size(each),
                 "drop_remainder": bool(_number(attributes(each).get("_drop_remainder"))),
                 "reshuffles": attributes(each).get("_reshuffle_each_iteration") is not False,
+                "by_keras": each in _made_by_keras,
                 "file": site_of(each).file,
                 "line": site_of(each).line,
             }
