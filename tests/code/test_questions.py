@@ -83,8 +83,8 @@ def test_not_checked_gives_the_whole_command_for_this_script(start, given, words
     assert found.unchecked[0].message == f"{found.unchecked[0].reason} {found.record}"
 
 
-def test_no_recording_is_advised_where_record_sees_nothing():
-    assert "observe" in import_code(script(test_tfdata.START, fit("rows.window(3)"))).record
+def test_a_recording_is_advised_for_keras_too():
+    assert "shufflescope record" in import_code(script(test_tfdata.START, fit("rows.window(3)"))).record
 
 
 def test_a_count_says_that_it_is_of_the_first_epochs():

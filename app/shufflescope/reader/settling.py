@@ -8,6 +8,7 @@ from .verdict import Checked
 
 NEEDS_LABELS = "The labels settle it, and so does saying that the rows are stored sorted or mixed."
 _RECORDED = {"torch", "torchvision", "lightning", "pytorch_lightning", "transformers", "accelerate"}
+_RECORDED |= {"tensorflow", "keras"}
 _OBSERVE = "To settle it, look at the real order of the live data: `shufflescope.observe(train, validation)`."
 
 
