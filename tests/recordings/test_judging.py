@@ -147,8 +147,9 @@ def test_advice_names_a_sampler_of_ones_own(tmp_path):
         ("other = make(Rows(20))\nfor at in range(9): epoch(loader); at > 4 and list(other)", "unknown: The job ended"),
         ("val_rows = Rows(20)\nfor at in range(9): epoch(loader); at > 4 and list(make(val_rows))", "unknown: The job"),
         ("for at in range(9): epoch(loader)", "sound"),
+        ("other = make(Rows(20)); other.dataset.values = None\nfor at in range(9): epoch(loader)", "unknown: The job"),
     ],
-    ids=["a loader", "a name", "no sign"],
+    ids=["a loader", "a name", "no sign", "a dataset without a length"],
 )
 def test_validation_that_a_stop_comes_before(tmp_path, code, expected):
     data = recorded(tmp_path, f"loader = make(Rows(40))\n{code}", **{journal.EPOCHS: "2"})
@@ -183,7 +184,8 @@ RESTARTS = {
     "it skips ahead": ("saves=(2, 5), dies=(2, 8)", "(2, 5), skips=True", "sound"),
     "it skips in another order": ("saves=(2, 5), dies=(2, 5), seeds=False", "(2, 5), skips=True", "bad-restart"),
     "no checkpoint is seen": ("dies=(2, 5)", "(2, 0)", "unknown: No checkpoint"),
-    "two jobs": ("", "", "unknown: The later run loads no checkpoint"),
+    "no load is seen": ("dies=(2, 0), seeds=False", "seeds=False", "bad-restart"),
+    "two jobs": ("", "", "unknown: The earlier run ended well"),
 }
 
 

@@ -243,6 +243,7 @@ class Process:
     fault: str | None = None
     loads: int = 0
     part: int = 0  # of the recordings that were joined
+    has_failed: bool = False  # the command of that part
 
 
 @dataclass(eq=False)

@@ -118,6 +118,8 @@ def read_recording(data: bytes, meter: Meter) -> Recording:
         raise
     except (ValueError, TypeError, KeyError, struct.error, RecursionError):
         raise _damaged("in what it says") from None
+    for process in processes.values():
+        process.has_failed = any(statuses[process.part : process.part + 1])
     return Recording(list(processes.values()), None if len(statuses) < parts else next(filter(None, statuses), 0))
 
 

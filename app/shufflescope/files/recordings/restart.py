@@ -7,21 +7,26 @@ import numpy as np
 from ...analysis.findings.restart import observed
 from ...analysis.restarts import Damage, replayed
 from ...core.arrays import NO_INTS, repeated, union
+from ...core.questions import ALL_QUESTIONS, Doubt
 from ...core.run import Run
-from ..logs.witness import Witness
+from ..logs.witness import Said, Witness
 from .epochs import Training
 from .model import Resumption
 
 _OF_THE_BROKEN_EPOCH = ("rows-missed", "rows-repeated", "duplicate-in-batch", "replicas-overlap", "passes-mix")
-_TWO_RUNS = "The later run loads no checkpoint with torch.load, so it may be a job of its own. If so, check each alone."
+_TWO_RUNS = (
+    "The earlier run ended well, and the later one is not seen to load a checkpoint, so it may be a job of its own. "
+    "If so, check each alone."
+)
+_LATER_EPOCHS = "The epochs after the restart are shown, and judged only for what it does."
 _NO_SAVE = (
-    "No checkpoint was seen to be saved with torch.save. If it is from the start of that epoch, this is right, "
+    "No checkpoint was seen to be saved. If it is from the start of that epoch, this is right, "
     "since the later steps were lost."
 )
-_SEED = "Seed each epoch's order by the epoch's number, with sampler.set_epoch or a generator of the loader's own."
+_SEED = "Seed each epoch's order by the epoch's number, so that a new process does not begin with the first one."
 _SKIP = (
     "Save the epoch and the step with each checkpoint. Seed each epoch's order by the epoch's number, and skip the "
-    "batches that were trained on; or save the state of a StatefulDataLoader."
+    "batches that were trained on; or save and load the iterator's state."
 )
 
 
@@ -64,3 +69,8 @@ def judge_restart(witness: Witness, at: Resumption, damage: Damage) -> None:
         witness.doubt_problems(_TWO_RUNS, "bad-restart")
     elif not at.has_checkpoint and damage.replays in (None, at.epoch) and not len(damage.too_seldom):
         witness.doubt_problems(_NO_SAVE, "bad-restart")
+    witness.notes.append(Said(_LATER_EPOCHS, witness.site.file, witness.site.line))
+    if "bad-restart" in witness.excuses:
+        witness.doubt(_LATER_EPOCHS, *ALL_QUESTIONS)
+    elif at.epoch < 2:  # ahead of any that takes it for a short job
+        witness.doubts.insert(0, Doubt(_LATER_EPOCHS, frozenset(["fresh"]), witness.site.file, witness.site.line))

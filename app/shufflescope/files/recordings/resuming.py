@@ -28,7 +28,9 @@ def goes_on_from(earlier: Replica, later: Replica) -> bool:
 
 def _is_certain(earlier: Replica, later: Replica) -> bool:
     """Two whole runs of one script may be just that."""
-    return later.process.loads > earlier.process.loads or earlier.epochs[-1].used < _full(earlier, later)
+    one, other = earlier.process, later.process
+    has_died = (one.has_failed and one.part != other.part) or earlier.epochs[-1].used < _full(earlier, later)
+    return has_died or other.loads > one.loads
 
 
 def _full(earlier: Replica, later: Replica) -> int:

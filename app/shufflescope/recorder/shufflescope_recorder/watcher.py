@@ -98,15 +98,22 @@ class Watcher:
 
     def _note_unread(self) -> None:
         """For a job that ends early: where it might have gone on to validate."""
-        made = [site for loader, site in list(self._sites.items()) if kind_of(loader, site) not in self._read]
+        made = [site for loader, site in list(self._sites.items()) if not self._was_read(loader, site)]
         hint = hint_of_validation({site for site, _ in self._read})
         for name, site in (("unread", next(iter(made), None)), ("hint", hint)):
             if site and self._training:
                 self.journal.event(name, cause=f"{site.file}:{site.line}"[-1000:])
 
+    def _was_read(self, loader: Any, site: Site) -> bool:
+        try:
+            return kind_of(loader, site) in self._read
+        except Exception:  # its dataset may not tell its length, or be closed by now
+            return False
+
     def begin(self, iterator: Any, loader: Any) -> None:
         self.close(id(iterator))
         if type(loader.dataset).__module__.startswith("keras.") or is_called_from("keras.src.trainers.data_adapters."):
+            self._sites.pop(loader, None)
             return  # Keras is recorded where its steps get a batch
         if sys.modules["torch.utils.data"].get_worker_info():
             return  # a loader inside a worker is part of that one's dataset
@@ -144,8 +151,7 @@ class Watcher:
     def close_all(self) -> None:
         for key in list(self._open):
             self.close(key)
-        with contextlib.suppress(Exception):  # a dataset may have been closed by now
-            self._note_unread()
+        self._note_unread()
 
     def forget_batches(self) -> None:
         """No step that follows is for one of those so far."""
