@@ -12,6 +12,7 @@ from tests.bench import (
     flow,
     interleaving,
     recording,
+    recording_keras,
     release,
     repository,
     room,
@@ -33,6 +34,7 @@ SECTIONS = {
     "experiments": experiments,
     "repository": repository,
     "recording": recording,
+    "recording-keras": recording_keras,
     "room": room,
     "worst": worst,
 }

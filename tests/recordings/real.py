@@ -9,9 +9,11 @@ import os
 import shutil
 import subprocess
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from tests.frameworks.libraries.__main__ import ENVIRONMENT
+from tests.recordings import real_keras
 from tests.support.recordings import REAL, problems
 from tests.support.server import COMMAND
 
@@ -76,14 +78,22 @@ def check_stop(name, python, folder):
     assert json.loads(run(folder, *COMMAND, "check", "run.recording", "--json"))["verdict"] == "sound"
 
 
+CHECKS = {
+    **dict.fromkeys(RUNS, check),
+    **dict.fromkeys(STOPPED, check_stop),
+    **dict.fromkeys(real_keras.RUNS, partial(real_keras.check, run=run)),
+    **dict.fromkeys(real_keras.STOPPED, partial(real_keras.check_stop, run=run)),
+}
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--python", required=True, help="an interpreter that has the libraries")
-    parser.add_argument("--only", nargs="+", choices=[*RUNS, *STOPPED], default=[*RUNS, *STOPPED])
+    parser.add_argument("--only", nargs="+", choices=CHECKS, default=list(CHECKS))
     args = parser.parse_args()
     for name in args.only:
         with tempfile.TemporaryDirectory() as folder:
             shutil.copytree(Path(__file__).with_name("launchers"), folder, dirs_exist_ok=True)
-            (check if name in RUNS else check_stop)(name, str(Path(args.python).absolute()), folder)
-        held = "the recording is what the steps were fed" if name in RUNS else "it stops, and its checkpoint loads"
+            CHECKS[name](name, str(Path(args.python).absolute()), folder)
+        is_stopped = name in STOPPED or name in real_keras.STOPPED
+        held = "it stops, and leaves its checkpoint" if is_stopped else "the recording is what the steps were fed"
         print(f"{name}: {held}", flush=True)
