@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.recordings import SHUFFLED, environment, record, recording_command
 
-FULL_DISK = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (1500, 1500))\n"
+FULL_DISK = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))\n"
 
 
 def training(epochs):
