@@ -24,7 +24,8 @@ def test_walking_the_lessons_on_a_phone(visit, sample):
         expect(page.locator("#verdict")).to_be_in_viewport(ratio=0.99)
         expect(page.locator("#answer")).to_contain_text(lesson.page.explanation)
         expect(page.locator("#batches .stage")).to_be_in_viewport(ratio=0.99)
-        expect(page.locator("#batches .sketch")).to_be_visible()
+        settle(page)
+        assert traces(page, "batches")
         assert page.evaluate("document.documentElement.scrollWidth") == 390
         page.locator("#answer a").tap()
     expect(page.get_by_role("heading", name="Lessons")).to_be_visible()

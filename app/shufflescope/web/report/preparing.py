@@ -4,6 +4,7 @@ import json
 from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
+from math import inf
 from typing import Any
 
 from ...core.errors import ScenarioError
@@ -49,10 +50,16 @@ class Preparer:
         self._tried: list[Json] = []
         self._fixes: deque[Json] = deque()
         self._bytes, self._work = 0, 0.0
+        self._needed_work = inf  # that of the scenarios that cannot be left out, once they are all there
 
     @property
     def has_room(self) -> bool:
-        return self._bytes < _MOST_BYTES and self._work < self._most_work
+        return self._bytes < _MOST_BYTES and self._spent < 1
+
+    @property
+    def _spent(self) -> float:
+        """The share that is used of the work for what may be left out."""
+        return (self._work - self._needed_work) / self._most_work
 
     def ask(self, name: str, request: Json) -> Json:
         """The whole answer of a job. Each has its own meter, or the last would be judged with less care."""
@@ -84,7 +91,7 @@ class Preparer:
 
     def add_while_there_is_room(self, scenarios: Iterable[Json]) -> None:
         """The fixes of those that are there go first."""
-        waiting = deque(scenarios)
+        waiting, self._needed_work = deque(scenarios), self._work
         first, self._fixes = self._fixes, deque()
         for queue in (first, waiting, self._fixes):
             while queue and self.has_room:
@@ -97,14 +104,12 @@ class Preparer:
         self.states.append(state)
 
     def _state(self, subject: Json) -> PreparedState:
-        views, is_first = self._views(subject), not self.states
+        views = self._views(subject)
         flow = self.ask("flow", subject | {"colour": views[_WIDE[0]]["colour"]})
         if (film := flow["film"]) and (film["next"] or film["replicas"]):
             film |= {"next": None, "replicas": 0, "note": f"{film['note']} {_ONE_WINDOW}".strip()}
-        answers = {"ui/flow": flow} | (
-            self._ids(subject, views) if is_first or self._work < self._most_work / 8 else {}
-        )
-        if is_first or self._work < self._most_work / 2:
+        answers = {"ui/flow": flow} | (self._ids(subject, views) if self._spent < 1 / 8 else {})
+        if self._spent < 1 / 2:
             answers["ui/fixes"] = fixes = self.ask("fixes", subject)
             offered = [each["scenario"] for each in (fixes["for_all"], *fixes["by_code"].values()) if each]
             self._fixes += (_labelled_as(subject["scenario"], each) for each in offered if each)

@@ -59,7 +59,7 @@ def of_script(text: str, read: Callable[[str], Imported], meter: Meter, most_wor
         why = f"Too little of {first.file} was followed to show an order. {first.unchecked[0].message}"
         raise ScenarioError((), why)
     preparer, readings, waiting = _preparer(first.scenario, meter, most_work), {text: first}, deque([first])
-    while waiting and (not preparer.states or preparer.has_room):
+    while waiting and preparer.has_room:
         if (reading := waiting.popleft()).scenario:
             preparer.add(to_document(reading.scenario))
         for fix in (each.fix for each in reading.findings if each.fix and each.severity == "problem"):
@@ -77,7 +77,7 @@ def of_script(text: str, read: Callable[[str], Imported], meter: Meter, most_wor
 
 def of_run(name: str, subject: Json, meter: Meter) -> str:
     """`subject` is a log or a recording, as the page's requests have it."""
-    preparer = Preparer(meter, 0, _PANES)
+    preparer = Preparer(meter, 1, _PANES)
     preparer.add_run(subject)
     return _page(PreparedSubject(kind="recording" if subject.get("recording") else "log", name=name), preparer, None)
 
