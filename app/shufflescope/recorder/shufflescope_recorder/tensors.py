@@ -11,8 +11,17 @@ from .kinds import is_a
 
 _MOST_NUMBERS = 4096  # of one array in one row; an image is sampled evenly
 _TYPES = {"i": "int64", "u": "int64", "c": "complex64"}
-_PER_REPLICA = "tensorflow.python.types.distribute.DistributedValues"
-_EMPTY = "tensorflow.python.data.ops.optional_ops.Optional"  # what Keras makes of None
+_KINDS = {
+    "per replica": "tensorflow.python.types.distribute.DistributedValues",
+    "empty": "tensorflow.python.data.ops.optional_ops.Optional",  # what Keras makes of None
+    "torch": "torch.Tensor",
+    "ragged": "tensorflow.python.ops.ragged.ragged_tensor.RaggedTensor",
+    "sparse": "tensorflow.python.framework.sparse_tensor.SparseTensor",
+    "dict": "collections.abc.Mapping",
+    "list": "builtins.list",
+    "tuple": "builtins.tuple",
+}
+_known_kinds: dict[type, str] = {type(None): "empty"}  # since every step asks several times
 
 
 class Rows(NamedTuple):
@@ -20,13 +29,17 @@ class Rows(NamedTuple):
     labels: list[Hashable]  # none unless each row has one class
 
 
+def _kind(value: Any) -> str:
+    if type(value) not in _known_kinds:
+        _known_kinds[type(value)] = next((kind for kind, name in _KINDS.items() if is_a(value, name)), "")
+    return _known_kinds[type(value)]
+
+
 def leaves(nest: Any) -> Iterator[Any]:
-    if isinstance(nest, Mapping):
-        nest = [nest[key] for key in sorted(nest, key=str)]
-    if isinstance(nest, (list, tuple)):
-        for each in nest:
+    if (kind := _kind(nest)) in ("dict", "list", "tuple"):
+        for each in [nest[key] for key in sorted(nest, key=str)] if kind == "dict" else nest:
             yield from leaves(each)
-    elif nest is not None and not is_a(nest, _EMPTY):
+    elif kind != "empty":
         yield nest
 
 
@@ -41,8 +54,8 @@ def inputs_and_targets(batch: Any) -> tuple[list[Any], list[Any]]:
 
 def shares_of(columns: list[Any]) -> list[list[Any]]:
     """The columns that each device of a distribution strategy got."""
-    devices = max((len(each.values) for each in columns if is_a(each, _PER_REPLICA)), default=1)
-    return [[each.values[at] if is_a(each, _PER_REPLICA) else each for each in columns] for at in range(devices)]
+    devices = max((len(each.values) for each in columns if _kind(each) == "per replica"), default=1)
+    return [[each.values[at] if _kind(each) == "per replica" else each for each in columns] for at in range(devices)]
 
 
 def common_length(columns: list[Any]) -> int | None:
@@ -66,12 +79,12 @@ def rows_of(inputs: list[Any], targets: list[Any], is_batch: bool = True) -> Row
 
 def _as_array(column: Any) -> Any:
     numpy = sys.modules["numpy"]
-    if is_a(column, "torch.Tensor"):
+    if _kind(column) == "torch":
         column = column.detach().to_dense().cpu()
         return (column.float() if column.is_floating_point() else column).numpy()  # numpy lacks bfloat16
-    if is_a(column, "tensorflow.python.ops.ragged.ragged_tensor.RaggedTensor"):
+    if _kind(column) == "ragged":
         return numpy.array([repr(each) for each in column.to_list()], object)
-    if is_a(column, "tensorflow.python.framework.sparse_tensor.SparseTensor"):
+    if _kind(column) == "sparse":
         entries: list[list[Any]] = [[] for _ in range(int(column.dense_shape[0]))]
         for (row, *place), value in zip(column.indices.numpy().tolist(), column.values.numpy().tolist()):
             entries[row].append((place, value))
@@ -85,19 +98,20 @@ def _bytes_of_rows(column: Any) -> list[bytes]:
     flat = flat[:, :: -(-flat.shape[1] // _MOST_NUMBERS) or 1]
     if flat.dtype.kind in "OSU":
         return [repr(row).encode(errors="replace").rstrip(b"b', ]") for row in flat.tolist()]
-    if flat.dtype.itemsize > 1:
+    if flat.dtype.itemsize > 1 and flat.dtype != (wanted := _TYPES.get(flat.dtype.kind, "float32")):
         with sys.modules["numpy"].errstate(all="ignore"):
-            flat = flat.astype(_TYPES.get(flat.dtype.kind, "float32"), copy=False)
-    return [row.tobytes().rstrip(b"\0") for row in flat]
+            flat = flat.astype(wanted)
+    data, width = flat.tobytes(), flat.shape[1] * flat.itemsize
+    return [data[row * width : (row + 1) * width].rstrip(b"\0") for row in range(len(flat))]
 
 
 def _classes(targets: Any) -> list[Hashable]:
     """Whole numbers, texts, or the place of the one 1 among zeros."""
     if targets.size == len(targets):
         values = targets.reshape(-1).tolist()
-        if all(type(each) in (int, bool) or (type(each) is float and each.is_integer()) for each in values):
+        if targets.dtype.kind in "biu" or all(type(each) is float and each.is_integer() for each in values):
             return list(map(int, values))
-        return values if all(type(each) is bytes for each in values) else []
+        return values if all(type(each) in (bytes, int) for each in values) else []
     if targets.ndim == 2 and targets.dtype.kind in "biuf":
         is_set = targets != 0
         if (is_set.sum(1) == 1).all() and (targets[is_set] == 1).all():
