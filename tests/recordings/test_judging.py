@@ -28,6 +28,12 @@ def rows(values):
 class Noisy(Rows):
     def __getitem__(self, index):
         return self.values[index] + random.random()
+class Through(Rows):
+    def __init__(self, size, first, transform):
+        super().__init__(size, first)
+        self.transform = transform
+    def __getitem__(self, index):
+        return self.transform(self.values[index])
 def make(dataset, **settings):
     return DataLoader(dataset, 4, **{"shuffle": True} | settings)
 def fit(train, held=()):
@@ -92,6 +98,11 @@ def gist(report):
 
 OVERSAMPLED = "[*range(100), *4 * [*range(20)]]"
 CASES = {
+    "a leak behind another transform": (
+        "fit(Through(200, 0, lambda x: x + 1000), Through(40, 0, lambda x: x + 2000))",
+        "unknown: Training and validation read their rows through different transforms",
+    ),
+    "equal transforms": ("fit(Through(200, 0, lambda x: x + 1), Through(40, 200, lambda x: x + 1))", "sound"),
     "wholly inside": ("fit(Rows(200), Rows(40))", "validation-leak"),
     "oversampled before the split": (
         f"all = rows(random.sample({OVERSAMPLED}, 180)); fit(Subset(all, range(140)), Subset(all, range(140, 180)))",

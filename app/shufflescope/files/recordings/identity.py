@@ -32,6 +32,10 @@ _OTHER_FORM = (
     "Training and validation get their rows in different shapes or types, so equal rows would not show. "
     "A run that treats both alike settles it."
 )
+_OTHER_TRANSFORMS = (
+    "Training and validation read their rows through different transforms, so equal rows would not show. "
+    "A run that treats both alike settles it."
+)
 _READ_ONCE = "One epoch cannot show that rows stay the same as they are read, so equal ones might not show. Record two."
 _SPLIT_FIRST = "Split first, and only then oversample the training part. Remove other copies before the split."
 _MOST_UNHASHED = 0.01  # of the rows, as the remainder that one epoch drops
@@ -107,6 +111,7 @@ def _doubts(
         _CHANGES.format(f"by {cause}"): cause is not None,
         _CHANGES.format("as by augmentation or padding"): train.changes or held.changes,
         _OTHER_FORM: len(forms) > 1,
+        _OTHER_TRANSFORMS: len({each.marks["transforms"] for each in both if "transforms" in each.marks}) > 1,
         _READ_ONCE: not is_plain and len(train.ids) == len(train.hashed),
         f"{FEW_VALUES} Cut both parts from one dataset, whose indices settle it.": is_natural,
     }

@@ -96,6 +96,7 @@ class MarkEvent(BaseModel):
     # dry: it had fewer batches than `fit` asked for. traced: a tf.function reads a Dataset, unseen.
     # collected: no step came before its last batch, and several after. replayed: more steps than batches.
     # hashed: the form of its batches. varied: its rows take many values. plain: no code of the user's makes them.
+    # transforms: a hash of those of its dataset.
     # unread: a loader that was never read. hint: a line that speaks of validation.
     # averaged: the replicas of a DistributedDataParallel. weights: their hash. split-layers: tensor parallelism.
     event: Literal[
@@ -111,6 +112,7 @@ class MarkEvent(BaseModel):
         "hashed",
         "varied",
         "plain",
+        "transforms",
         "unread",
         "hint",
         "averaged",

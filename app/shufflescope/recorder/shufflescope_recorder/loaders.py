@@ -15,6 +15,7 @@ from .journal import Journal
 from .kinds import attributes, is_a
 from .passes import Feed, Pass, rank_and_replicas
 from .sites import Site
+from .transforms import transforms_of
 
 _HASHED_AGAIN = 4096  # rows of a pass whose dataset was hashed before; they show whether rows change
 
@@ -103,6 +104,7 @@ class LoaderPass(Pass):
         collate = attributes(loader).get("collate_fn")
         if is_plain(loader.dataset) and getattr(collate, "__module__", "").startswith("torch."):
             self.mark("plain")
+        self.mark("transforms", transforms_of(loader.dataset))
 
     @property
     def looks(self) -> Hashable:
