@@ -83,6 +83,7 @@ def test_a_real_runs_report(report, name, text):
     settle(page)
     expect(page.locator("[data-question=fresh]")).to_be_visible()
     assert len(batches_shown(page)) == 3
+    assert page.evaluate("JSON.parse(config.textContent).prepared.states[0].views[980].log.pipeline") is None
 
 
 @pytest.mark.full

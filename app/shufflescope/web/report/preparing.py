@@ -39,6 +39,8 @@ def fixed(view: Json) -> Json:
         plot["hint"] = ""
         if plot["figure"]:
             plot["figure"]["layout"].pop("meta", None)
+    if view["log"]:
+        view["log"]["pipeline"] = None  # it cannot be edited here, and would bring all labels along
     return view | {"colours": [view["colour"]]}
 
 
