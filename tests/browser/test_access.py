@@ -46,7 +46,7 @@ def tour(page):
 each_scheme = pytest.mark.parametrize("scheme", ["light", "dark"])
 
 
-@pytest.mark.sample(1)
+@pytest.mark.full
 @each_scheme
 def test_axe_finds_nothing_serious(visit, scheme):
     page = visit(BUSY, color_scheme=scheme)
@@ -54,7 +54,7 @@ def test_axe_finds_nothing_serious(visit, scheme):
         assert serious(page, part) == []
 
 
-@pytest.mark.sample(1)
+@pytest.mark.full
 @each_scheme
 @pytest.mark.parametrize("path", ["lessons", "docs"])
 def test_axe_finds_nothing_serious_on_a_plain_page(visit, path, scheme):

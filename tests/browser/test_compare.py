@@ -96,7 +96,7 @@ def test_no_side_stays_after_an_error(visit):
     assert page.locator("#lower").bounding_box() == pane  # a new size would ask the server again
 
 
-@pytest.mark.sample(1)
+@pytest.mark.full
 @pytest.mark.parametrize("choice", ["Pin this pipeline", "All six orders"])
 def test_a_room_can_read_the_ids(visit, choice):
     page = visit(OPENING, "&tab=compare&present=1", plotly=True, **PROJECTOR)

@@ -77,7 +77,7 @@ def test_a_clicked_or_typed_row_shows_where_it_can_land(visit):
     assert np.flatnonzero(bars)[0] == row - 19
 
 
-@pytest.mark.sample(1)
+@pytest.mark.full
 @pytest.mark.parametrize(("pane", "plot"), [("training", "accuracy"), ("seeds", "landings")])
 def test_results_are_dim_while_they_are_not_those_of_the_pipeline(visit, pane, plot):
     page = visit(tf(sorted_classes(100, 10), shuffle(20), batch(4)), f"&tab={pane}")

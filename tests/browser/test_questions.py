@@ -98,6 +98,7 @@ def test_one_click_says_how_the_rows_are_stored_or_loads_their_labels(visit):
     says(page, "mixed", "no")
 
 
+@pytest.mark.full
 def test_code_that_needs_the_data_is_read_again_with_it(visit):
     page = visit()
     paste(page, WEAK_CODE)
@@ -130,6 +131,7 @@ def test_what_was_not_checked_has_its_line_and_the_command_that_settles_it(visit
     expect(page.locator("#listing .current")).to_contain_text("mine.Sampler")
 
 
+@pytest.mark.full
 def test_a_log_takes_the_users_word_or_labels_too(visit):
     draw = random.Random(0).random
     epochs = [sorted(range(600), key=lambda row: row + 20 * draw()) for _ in range(2)]

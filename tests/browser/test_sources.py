@@ -38,6 +38,7 @@ def test_the_plots_follow_a_weight_and_a_name_stays_text(visit):
     expect(page.locator("#editor b")).to_have_count(0)
 
 
+@pytest.mark.full
 def test_an_operator_keeps_its_source_through_a_new_name_and_size(visit):
     page = visit(MIXED)
     press(page, "More about shuffle")

@@ -50,6 +50,7 @@ def test_labels_that_a_script_cannot_use_are_refused(visit):
     expect(page.locator("#data")).to_contain_text("24 labelled rows")
 
 
+@pytest.mark.full
 def test_undo_takes_a_script_away_whole_and_redo_brings_it_back(visit):
     page = visit()
     paste(page, OWN_SAMPLER)
@@ -119,6 +120,7 @@ def test_the_qr_code_of_another_link_goes_at_once(visit):
     expect(page.locator("#qr path[d]")).to_have_count(0)
 
 
+@pytest.mark.full
 def test_a_scripts_doubt_outlasts_a_log_and_keeps_its_cards_out_of_compare(visit):
     page = visit()
     paste(page, OWN_SAMPLER)
@@ -139,6 +141,7 @@ def test_a_new_theme_brings_no_withdrawn_verdict_back(visit):
     expect(page.locator("#findings")).to_contain_text("Not checked")
 
 
+@pytest.mark.full
 def test_labels_do_not_overrule_the_size_of_an_edited_script(visit):
     page = visit()
     paste(page, OF_24_ROWS)
@@ -151,6 +154,7 @@ def test_labels_do_not_overrule_the_size_of_an_edited_script(visit):
     assert in_address(page)["data"] == {"size": 50}
 
 
+@pytest.mark.full
 def test_a_pipeline_waits_behind_a_log_through_a_reload(visit):
     page = visit(LEAK)
     drop(page, "run.log", "[3, 1]\n[0, 2]\n")

@@ -45,7 +45,7 @@ def overlap(one, other):
     )
 
 
-@pytest.mark.sample(1)
+@pytest.mark.full
 @pytest.mark.parametrize(("screen", "path"), [(PROJECTOR, "&present=1"), (LAPTOP, ""), (PHONE, "")])
 def test_no_words_print_over_each_other_and_nothing_covers_the_button(visit, screen, path):
     page = visit(HEAVY, f"&tab=sweep{path}", **screen)

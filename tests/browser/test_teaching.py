@@ -31,7 +31,7 @@ def test_walking_the_lessons_on_a_phone(visit, sample):
     expect(page.get_by_role("heading", name="Lessons")).to_be_visible()
 
 
-@pytest.mark.sample(1)
+@pytest.mark.full
 @pytest.mark.parametrize(("screen", "view", "least"), [(LAPTOP, "", 230), (PROJECTOR, "#present=1&tab=steps", 150)])
 def test_an_answered_lesson_leaves_the_plots_their_room(visit, sample, screen, view, least):
     page = visit(path=f"lessons/{LESSONS[0].slug}{view}", **screen)

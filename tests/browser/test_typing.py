@@ -1,5 +1,6 @@
 """What is typed is read as it was meant, or not at all."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.page import batches_shown, enter, in_address, middle, paste, settle
@@ -31,6 +32,7 @@ def test_numbers_are_read_as_people_write_them(visit, sample):
         expect(page.get_by_label("Seed", exact=True)).to_have_value(str(number))
 
 
+@pytest.mark.full
 def test_other_text_gets_a_message_and_changes_nothing(visit):
     page = visit(OPENING)
     for text in ("1,5", "1.000", "1.5", "abc", "0x10", "12,34,567", "1,000 000", "1e", "5 5", "1e999", ""):

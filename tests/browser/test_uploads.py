@@ -29,6 +29,7 @@ def test_pasting_asks_for_the_size_and_the_pipeline_and_shows_notes(visit):
     assert operators(page) == ["batch"]
 
 
+@pytest.mark.full
 def test_dropped_labels_show_by_name_as_text(visit):
     page = visit(tf(3, batch(2)), plotly=True)
     drop(page, "pets.csv", "kind;home\n<b>cat</b>;in\ndog;in\n<b>cat</b>;out\ndog;out\n")

@@ -23,6 +23,7 @@ def test_hovering_a_row_lights_it_up_in_every_epoch_and_view(visit):
         assert page.locator(f"#{plot} .ring").get_attribute("d").count("M") == 3
 
 
+@pytest.mark.full
 def test_the_first_tap_lights_a_row_up(visit):
     page = visit(plotly=True, **PHONE)
     page.touchscreen.tap(*middle(page.locator("#batches .heatmap-label").first))

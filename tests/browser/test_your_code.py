@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.page import choose_file, enter, in_address, paste, pick, press, settle, text_file
@@ -43,6 +44,7 @@ def test_a_problem_marks_its_line_and_its_fix_changes_the_plots_and_shows_the_di
     expect(page.locator("#applied")).to_be_hidden()
 
 
+@pytest.mark.full
 def test_what_was_not_followed_is_amber_and_never_exact_also_after_a_reload(visit):
     page = visit()
     paste(page, OWN_SAMPLER)

@@ -60,6 +60,7 @@ def test_panning_keeps_the_size_of_the_window_and_stops_at_the_end(visit):
     assert in_address(page, "zoom")["batches"]["y"] == [20.5, 40.5]
 
 
+@pytest.mark.full
 def test_a_box_on_the_stretched_axis_zooms_to_the_displacements_in_it(visit):
     page = visit(tf(100_000, shuffle(1000), epochs=1), plotly=True)
     x, zero = middle(page.locator("#displacement .ytick", has_text="0").filter(has_not_text="1"))

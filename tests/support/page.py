@@ -96,7 +96,7 @@ def each_of(locator):
 
 
 def middle(locator):
-    box = locator.bounding_box()
+    box = locator.bounding_box() or locator.bounding_box()  # a plot that is drawn again replaces its elements
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
