@@ -7,7 +7,8 @@ WEIGHTS = [0.4, 0.3, 0.2, 0.1]
 SOURCES = """
 import tensorflow as tf
 starts = [0, 400_000, 700_000, 900_000, 10**6]
-sources = [tf.data.Dataset.range(*ids).shuffle(10**4, seed=42) for ids in zip(starts, starts[1:])]
+def sources():  # anew for each timing, or it would be a later epoch's order
+    return [tf.data.Dataset.range(*ids).shuffle(10**4, seed=42) for ids in zip(starts, starts[1:])]
 """
 
 
@@ -19,7 +20,7 @@ def mixture(size):
 
 def measure(python, released):
     million, ten_million = mixture(10**6), mixture(10**7)
-    batches = f"tf.data.Dataset.sample_from_datasets(sources, {WEIGHTS}, seed=1).batch(256).as_numpy_iterator()"
+    batches = f"tf.data.Dataset.sample_from_datasets(sources(), {WEIGHTS}, seed=1).batch(256).as_numpy_iterator()"
     real = real_seconds(python, SOURCES, batches, million)
     ours, whole = best(lambda: order(million)), best(lambda: everything(million))
     yield "tf.data, 10**6 rows from four sources: real", real * 1000, "ms", None
