@@ -92,9 +92,11 @@ def test_a_finger_scrolls_over_the_heatmaps_and_zooms_once_they_fill_the_window(
     page = visit(tf(100_000, shuffle(1000), batch(100), epochs=1), **PHONE)
     x, y = middle(page.locator("#batches .stage"))
     swipe(page, (x, y + 40), (x + 20, y - 60))
-    page.wait_for_function("scrollY > 0")
+    page.wait_for_function("() => scrollY > 0")
     assert "zoom" not in page.url
+    page = visit(tf(100_000, shuffle(1000), batch(100), epochs=1), **PHONE)  # a tap would only stop the scrolling
     page.locator("#batches [data-fill]").tap()
+    page.wait_for_function("() => document.querySelector('#batches .figure').shown.layout.height > 400")
     settle(page)
     swipe(page, (150, 300), (250, 400))
     page.wait_for_url(lambda url: "zoom=" in url)
