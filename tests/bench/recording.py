@@ -71,6 +71,6 @@ def measure(python, released):
             page.goto(url)
             settle(page)
             start = time.perf_counter()
-            choose_file(page, "Your recording", file)
+            choose_file(page, file)
             page.locator("#log-words", has_text="on 8 replicas").wait_for()
             yield "  from choosing the file to its plots", time.perf_counter() - start, "s", "<= 3"
