@@ -40,8 +40,10 @@ class Cipher:
         bits = _bits(length)
         if length > 1 << _LEAST_BITS:
             self._meter.charge(4 * SOLVE + len(indices) * DRAW * 2**bits / length / 2)
-            keys, starts = _keys(seed), range(0, len(indices), _AT_ONCE)
-            return np.concatenate([_walked(indices[at : at + _AT_ONCE], length, keys, bits) for at in starts])
+            keys, result = _keys(seed), np.empty(len(indices), np.int64)
+            for at in range(0, len(indices), _AT_ONCE):
+                result[at : at + _AT_ONCE] = _walked(indices[at : at + _AT_ONCE], length, keys, bits)
+            return result
         if (seed, length) not in self._tables:
             self._meter.charge(_TABLE + COPY * length)
             self._tables[seed, length] = _of_few(seed, length) if length <= _FEW else _table(seed, length)
@@ -79,14 +81,14 @@ def _encrypted(blocks: Words, keys: list[int], bits: int) -> Words:
     return result
 
 
-def _walked(indices: Ints, length: int, keys: list[int], bits: int) -> Ints:
+def _walked(indices: Ints, length: int, keys: list[int], bits: int) -> Words:
     """At least a quarter of all blocks are in range, so few steps are needed."""
     result = _encrypted(indices.astype(np.uint32 if bits <= 32 else np.uint64), keys, bits)
     outside = np.flatnonzero(result > min(length, 1 << bits) - 1)
     while len(outside):
-        result[outside] = further = _encrypted(result[outside], keys, bits)
-        outside = outside[further >= length]
-    return result.astype(np.int64)
+        result[outside] = further = _encrypted(result.take(outside), keys, bits)
+        outside = outside.compress(further >= length)
+    return result
 
 
 def _table(seed: int, length: int) -> Words:

@@ -40,6 +40,11 @@ def scaled(numbers: Ints, factor: int, plus: Ints | int = 0) -> Ints:
     return (numbers if top < 2**62 else numbers.astype(object)) * factor + plus
 
 
+def _in_first_lap(indices: Ints, length: int) -> bool:
+    """The usual case, which spares several arrays as long as the epoch."""
+    return indices.dtype != object and int(indices.max(initial=0)) < length
+
+
 def _laps(indices: Ints, length: int) -> tuple[Ints, Ints]:
     laps = indices // length
     return laps, (indices - laps * length).astype(np.int64, copy=False)
@@ -76,6 +81,8 @@ class Source(Dataset):
         self._rows_at = rows_at
 
     def _at(self, indices: Ints) -> Items:
+        if _in_first_lap(indices, self.length):
+            return Items(self._rows_at(indices))
         laps, positions = _laps(indices, self.length)
         return Items(scaled(laps, self.job.stride, self._rows_at(positions)))
 
@@ -122,9 +129,9 @@ class Shuffled(Derived):
         self._seed = seed
 
     def asks(self, indices: Ints) -> Ints:
+        if _in_first_lap(indices, self.length):
+            return self.job.cipher.shuffled(indices, self.length, self._seed % SEEDS)
         laps, within = _laps(indices, self.length)
-        if not laps.any():
-            return self.job.cipher.shuffled(within, self.length, self._seed % SEEDS)
         self.job.meter.charge(DRAW * len(indices))
         seeds = ((laps % SEEDS).astype(np.int64) + self._seed) % SEEDS
         order = stable_order(seeds)
