@@ -35,11 +35,7 @@ class Generator:
 
     def _wide(self, count: int) -> NDArray[np.uint64]:
         self._meter.hold(count, DRAW)
-        words = self.words(2 * count)
-        wide = words[0::2].astype(np.uint64)
-        wide <<= np.uint64(32)
-        wide |= words[1::2]
-        return wide
+        return self._state.randint(0, 2**64, count, np.uint64)  # two words each, the high one first, as in torch
 
     def seed(self) -> int:
         """torch.empty((), dtype=torch.int64).random_(), which is how every seed is made."""
@@ -47,7 +43,9 @@ class Generator:
         return int(self._wide(1)[0]) % 2**63
 
     def uniform(self, count: int) -> NDArray[np.float64]:
-        return (self._wide(count) & np.uint64(2**53 - 1)) / 2.0**53
+        wide = self._wide(count).view(np.int64)
+        wide &= 2**53 - 1
+        return wide * 2.0**-53
 
     def randint(self, high: int, count: int) -> Ints:
         self._meter.hold(count, DRAW / 2)
