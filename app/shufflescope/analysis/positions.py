@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core.arrays import NO_INTS, Ints, ranks, run_starts, splits_of, stable_order
+from ..core.arrays import NO_INTS, Ints, distinct, ranges, ranks, run_starts, splits_of, stable_order
 from ..core.run import Epoch, Run, Stream, join
 from ..core.storage import Storage
 
@@ -137,12 +137,21 @@ def twice_in_a_step(epoch: Epoch, keys: Ints | None = None) -> Ints:
     if len(epoch.rows) in (epoch.steps, len(epoch.distinct)):
         return np.zeros(0, np.int64)
     keys = epoch.rows if keys is None else keys
-    order = stable_order(keys)
-    steps = epoch.step_of_rows()[order]
-    again = np.flatnonzero(~run_starts(keys[order]) & ~run_starts(steps))
-    twice = np.zeros(len(order), bool)
-    twice[order[again]] = twice[order[again - 1]] = True
-    return np.flatnonzero(twice)
+    steps = _maybe_with_copies(epoch, keys)
+    places = ranges(epoch.splits[steps], epoch.sizes[steps])
+    order = stable_order(keys[places])
+    places, steps = places[order], np.repeat(steps, epoch.sizes[steps])[order]
+    again = np.flatnonzero(~run_starts(keys[places]) & ~run_starts(steps))
+    return distinct(np.concatenate([places[again], places[again - 1]]))
+
+
+def _maybe_with_copies(epoch: Epoch, keys: Ints) -> Ints:
+    """The steps that need a closer look. Most are cleared at once if they are of one size, and so form a table."""
+    size = int(epoch.sizes[0])
+    full = int(np.argmax(np.append(epoch.sizes != size, True)))
+    table = keys[: full * size].astype(np.int32).reshape(full, size)  # equal keys stay equal, and sort faster
+    table.sort()
+    return np.append(np.flatnonzero((table[:, 1:] == table[:, :-1]).any(axis=1)), np.arange(full, epoch.steps))
 
 
 def overtaken(passes: Ints, sources: Ints | None = None) -> Ints:

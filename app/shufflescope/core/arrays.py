@@ -53,7 +53,7 @@ def run_starts(values: Ints) -> Mask:
 def repeated(values: Ints) -> Ints:
     """Each value that occurs again, once for each time after its first."""
     values = np.sort(values)
-    return values[~run_starts(values)]
+    return values.compress(~run_starts(values))
 
 
 def union(sets: list[Ints]) -> Ints:
@@ -75,3 +75,11 @@ def distinct(values: Ints) -> Ints:
         return np.flatnonzero(seen)
     values = np.sort(values)
     return values[run_starts(values)]
+
+
+def occurrences_of(wanted: Ints, values: Ints) -> Ints:
+    """How often each of `wanted` is among `values`, of which none is negative."""
+    if int(values.max(initial=0)) < 2 * len(values):
+        return np.bincount(values, minlength=int(wanted.max(initial=0)) + 1)[wanted]
+    values = np.sort(values)
+    return values.searchsorted(wanted, "right") - values.searchsorted(wanted)

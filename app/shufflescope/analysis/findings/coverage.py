@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...core.arrays import Ints, Mask, common, distinct, repeated, union
+from ...core.arrays import Ints, Mask, common, distinct, occurrences_of, repeated, union
 from ...core.concerned import Concerned
 from ...core.intent import Reason
 from ...core.operator import Trait
@@ -160,8 +160,8 @@ def rows_repeated(measures: Measures) -> Observation | None:
     if not len(keys := twice[worst]):
         return None
     # Counted over all replicas, since the model learns from them all.
-    delivered = np.sort(np.concatenate([epoch.keys(size) for epoch in measures.epochs[worst]]))
-    rows, times = distinct(keys % size), delivered.searchsorted(keys, "right") - delivered.searchsorted(keys)
+    delivered = np.concatenate([epoch.keys(size) for epoch in measures.epochs[worst]])
+    rows, times = distinct(keys % size), occurrences_of(keys, delivered)
     comes = "comes" if len(rows) == 1 else "come"
     message = (
         f"{count(len(rows), 'row')} {comes} {'up to ' * int(times.min() < times.max())}{times.max():,} "
