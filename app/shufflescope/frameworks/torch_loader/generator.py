@@ -45,7 +45,8 @@ class Generator:
     def uniform(self, count: int) -> NDArray[np.float64]:
         wide = self._wide(count).view(np.int64)
         wide &= 2**53 - 1
-        return wide * 2.0**-53
+        uniforms: NDArray[np.float64] = wide * np.float64(2**-53)
+        return uniforms
 
     def randint(self, high: int, count: int) -> Ints:
         self._meter.hold(count, DRAW / 2)
