@@ -5,38 +5,26 @@ from dataclasses import replace
 import numpy as np
 
 from ...analysis.findings import Diagnosis
-from ...analysis.positions import occurrences
-from ...core.arrays import NO_INTS, Ints, union
 from ...core.data import Data
 from ...core.edit import changed
-from ...core.held_out import sounds_held_out
-from ...core.intent import Intent
-from ...core.items import EMPTY, Items, concat
 from ...core.meter import SOLVE, Meter
 from ...core.questions import Question
-from ...core.run import Epoch, IteratorSpan, Run, Stream, one_pass
-from ...core.storage import Storage
 from ...core.words import count
 from ...document import Scenario
 from ..logs.agreement import ExaminedLog, compared
 from ..logs.witness import Said, Witness, Witnessed
 from .advice import of_samplers, scenario_like
+from .apart import OTHER_KEYS, judge_unread, set_scoring_aside
 from .as_pipeline import loaders_like
 from .coverage import excuse_copies, judge_missed
 from .epochs import Training, doubt, said, training_of
 from .groups import one_of_each_group
-from .identity import OTHER_KEYS, identify, judge_identity
+from .identity import identify, judge_identity
 from .keras import judge_pipelines
-from .model import Pass, Recording, Replica
+from .model import Recording
 from .numbering import Numbering
 from .restart import first_damage, judge_restart
-
-_NONE = one_pass(Items(NO_INTS, (np.zeros(1, np.int64),)))
-_MOST_LATE_COPIES = 8
-_ONLY_TRAINED_ROWS = (
-    "This loader has only rows that are trained on, and is not shown. If it is for validation, that is a leak. "
-    "If it only scores the training, a recording without it settles the rest."
-)
+from .run import first_epochs, recorded_run, without_cut_off
 
 
 def examine(
@@ -46,13 +34,13 @@ def examine(
     _keep_to_the_limit(training, meter)
     numbering = Numbering(training)
     identity = identify(training, numbering)
-    scores = _set_scoring_aside(training, numbering)
+    scores = set_scoring_aside(training, numbering)
     data, unfit = _data(training, numbering, labelled)
     training.notes.extend([Said(unfit)] * bool(unfit))
-    run = _run(training, numbering, changed(data, mixed=is_mixed), meter)
+    run = recorded_run(training, numbering, changed(data, mixed=is_mixed), meter)
     counted = one_of_each_group(run, training)
     restart = first_damage(counted, training)
-    counted = _first_epochs(counted, max(1, restart[0].epoch)) if restart else _without_cut_off(counted, training)
+    counted = first_epochs(counted, max(1, restart[0].epoch)) if restart else without_cut_off(counted, training)
     judged = Diagnosis(Scenario(data=run.storage.data), meter, logged=counted)
     hidden: dict[Question, bool] = {"shared": training.first.start.replicas > 1, "apart": scores}
     witness = Witness(
@@ -67,7 +55,7 @@ def examine(
     _judge_order(witness, training, recording)
     _judge_coverage(witness, training, numbering)
     judge_identity(witness, training, numbering, identity)
-    _judge_unread(witness, training, recording)
+    judge_unread(witness, training, recording)
     if restart:
         judge_restart(witness, *restart)
     judge_pipelines(witness, training)
@@ -88,16 +76,6 @@ def _prepare_remedies(witness: Witness, training: Training) -> None:
     witness.likes = [witness.like] if first.start.pipeline else loaders_like(first, replicas, is_frozen)
 
 
-def _judge_unread(witness: Witness, training: Training, recording: Recording) -> None:
-    """A job that ends early may not have come to its validation."""
-    marks = {name: cause for each in training.replicas for name, cause in each.process.marks.items()}
-    hint = None if witness.judged.run.validation else marks.get("hint")
-    if not recording.ran_to_its_end and (where := marks.get("unread") or hint):
-        sign = f"the loader of {where} was read" if "unread" in marks else f"any validation, of which {where} speaks"
-        witness.doubt(f"The job ended before {sign}. Record until it has validated.", "apart", "alike")
-        witness.hidden_questions |= {"apart"}
-
-
 def _keep_to_the_limit(training: Training, meter: Meter) -> None:
     most = max(1, min(meter.limits.epochs, meter.limits.passes // (2 * len(training.replicas))))
     if any(len(each.epochs) > most for each in training.replicas):
@@ -106,51 +84,6 @@ def _keep_to_the_limit(training: Training, meter: Meter) -> None:
     for each in training.replicas:
         del each.epochs[most:], each.others[most:]
         meter.charge(SOLVE * (4 * len(each.epochs) + sum(map(len, each.others))))
-
-
-def _set_scoring_aside(training: Training, numbering: Numbering) -> bool:
-    """A loader that has only training rows is a leak, or scores the training. Returns whether that stays open.
-
-    A name such as val_loader admits the leak, and so does a part of those rows that is all the validation there is.
-    No name rules it out.
-    """
-    others = [
-        each
-        for replica in training.replicas
-        for own in replica.others
-        for each in own
-        if not each.start.role and not sounds_held_out(each.start.name)
-    ]
-    if not others:
-        return False
-    trained = np.zeros(numbering.size, bool)
-    for each in (each for replica in training.replicas for each in replica.epochs):
-        trained[numbering.ids[each]] = True
-    first = training.first.start
-    scoring = {
-        each
-        for each in others
-        if trained[numbering.ids[each]].all()
-        or (
-            not each.by_content
-            and (each.start.rows, each.start.checksum, each.start.datasets)
-            == (first.rows, first.checksum, first.datasets)
-        )
-    }
-    every = [each for replica in training.replicas for own in replica.others for each in own]
-    whole = first.rows or int(trained.sum())
-    if len(scoring) == len(every) and all(
-        (each.start.rows or len(each.rows) * first.replicas) < 0.9 * whole
-        and each.is_whole
-        and "train" not in each.start.name.lower()
-        for each in every
-    ):
-        return False
-    for each in (each for each in others if each in scoring):
-        training.doubts.append(doubt(each, _ONLY_TRAINED_ROWS, "apart"))
-    for replica in training.replicas:
-        replica.others = [[each for each in own if each not in scoring] for own in replica.others]
-    return bool(scoring)
 
 
 def _data(training: Training, numbering: Numbering, labelled: Data | None) -> tuple[Data, str]:
@@ -165,127 +98,6 @@ def _data(training: Training, numbering: Numbering, labelled: Data | None) -> tu
         numbering.data(),
         f"The labels are for {labelled.size:,} numbered rows, and do not fit these {numbering.size:,}.",
     )
-
-
-def _run(training: Training, numbering: Numbering, data: Data, meter: Meter) -> Run:
-    epochs = max(len(each.epochs) for each in training.replicas)
-    streams = [stream for each in training.replicas for stream in _streams(each, numbering, epochs)]
-    for stream in streams:
-        meter.deliver(sum(len(each.rows) for each in stream.epochs), sum(each.steps for each in stream.epochs))
-    first, passes = training.first.start, [each for replica in training.replicas for each in replica.epochs]
-    is_plain = training.first.has_even_batches
-    widest = max(int(each.sizes.max()) for each in passes)
-    is_read_by_workers = first.workers > 1 and all(each.by_content and each.ended for each in passes)
-    intent = Intent(
-        batch_rows=max(widest, first.batch_size or 1 if is_plain else 1) if widest > 1 else None,
-        shuffles=any(each.is_shuffled or each.by_content for each in passes),
-        repeats="drawing with replacement" if first.replacement else None,
-        replacement=first.replacement,
-        pads=training.first.is_sharded,
-        splits=first.rows is not None and first.rows < numbering.size,
-        workers=first.workers,
-        shards_for_all_workers=first.workers * len(training.replicas) if is_read_by_workers else None,
-    )
-    parts = (
-        [union([each.distinct for stream in streams if stream.name == "train" for each in stream.epochs])]
-        if intent.splits
-        else []
-    )
-    return Run(
-        Storage(data, meter),
-        streams,
-        intent,
-        f"{first.library} {first.version.partition('+')[0]}, as recorded",
-        steps=[stream.epochs[0].steps if first.runs_on else None for stream in streams if stream.name == "train"],
-        training_parts=parts,
-        by_content=training.first.by_content,
-    )
-
-
-def _streams(replica: Replica, numbering: Numbering, epochs: int) -> list[Stream]:
-    def stream(name: str, own: list[Epoch]) -> Stream:
-        own += [_NONE] * (epochs - len(own))
-        spans = [
-            IteratorSpan(range(index, index + 1), NO_INTS, max(1, int(each.passes.max(initial=0))))
-            for index, each in enumerate(own)
-        ]
-        return Stream("train" if name == "train" else "validation", replica.rank, own, spans)
-
-    train = stream("train", [_epoch(each, numbering.ids[each]) for each in replica.epochs])
-    if replica.epochs[0].start.runs_on:
-        train = _running_on(train, replica.epochs[0].share)
-    held = [concat([each.items(numbering.ids[each]) for each in own]) for own in replica.others]
-    validation = [_NONE if each is EMPTY else one_pass(each) for each in held]
-    return [train, *([stream("validation", validation)] if any(replica.others) else [])]
-
-
-def _running_on(stream: Stream, share: int) -> Stream:
-    """One iterator serves all epochs. A row's second coming is its second pass, unless the data holds it twice."""
-    rows = np.concatenate([each.rows for each in stream.epochs])
-    passes = np.arange(len(rows)) // share if share else _passes_by_content(rows)
-    own = np.split(passes, np.cumsum([len(each.rows) for each in stream.epochs[:-1]]))
-    epochs = [replace(each, passes=passes) for each, passes in zip(stream.epochs, own, strict=True)]
-    return replace(stream, epochs=epochs, iterators=[IteratorSpan(range(len(epochs)), NO_INTS, int(passes.max()))])
-
-
-def _passes_by_content(rows: Ints) -> Ints:
-    comings, seen = occurrences(rows), np.maximum.accumulate(rows)
-    # Ids count the rows as they first came. Copies in the data lengthen a pass beyond its last new row.
-    last_new = int(np.argmax(seen)) + 1
-    for length in range(last_new, min(len(rows), last_new + _MOST_LATE_COPIES)):
-        left = np.bincount(rows[:length]) - np.bincount(rows[length : 2 * length], minlength=seen[-1] + 1)
-        if left.min() >= 0:
-            return np.arange(len(rows)) // length
-    return comings if last_new < len(rows) - _MOST_LATE_COPIES else comings * 0
-
-
-def _epoch(each: Pass, ids: Ints) -> Epoch:
-    epoch = one_pass(each.items(ids))
-    if not each.ended and 0 < each.share < len(epoch.rows) - int(each.sizes.max()):  # an endless sampler
-        epoch = replace(epoch, passes=np.arange(len(epoch.rows)) // each.share)
-    return replace(epoch, workers=each.workers[: epoch.steps] if each.workers.min() >= 0 else None)
-
-
-def _last(training: Training, run: Run) -> list[Pass | None]:
-    """The last epoch of each replica that has begun it."""
-    epochs, ranks = max(len(each.epochs) for each in training.replicas), {each.replica for each in run.train}
-    return [each.epochs[-1] if len(each.epochs) == epochs else None for each in training.replicas if each.rank in ranks]
-
-
-def _without_cut_off(run: Run, training: Training) -> Run:
-    """The job may have ended amid an epoch, and on each replica at another step."""
-    last, steps = _last(training, run), [stream.epochs[-1].steps for stream in run.train]
-    ended = [count for each, count in zip(last, steps, strict=True) if each and each.ended]
-    if all(each and each.is_whole for each in last) or (ended and min(steps) == min(ended)):
-        return run
-    epochs = len(run.train[0].epochs)
-    is_usual = epochs > 1 and steps == [stream.epochs[-2].steps for stream in run.train]  # as with a cap on the steps
-    if is_usual:
-        return run
-    training.notes.append(
-        said(training.first, f"Epoch {epochs:,} was cut off{', and is shown but not judged' * (epochs > 1)}.")
-    )
-    if epochs > 1:
-        return _first_epochs(run, epochs - 1)
-
-    def kept(stream: Stream) -> Stream:
-        items = stream.epochs[0].items.slice(0, min(steps))
-        return replace(stream, epochs=[Epoch(items, stream.epochs[0].passes[: len(items.values)])])
-
-    return replace(run, streams=[kept(each) if each.name == "train" else each for each in run.streams])
-
-
-def _first_epochs(run: Run, epochs: int) -> Run:
-    def kept(stream: Stream) -> Stream:
-        spans = [
-            replace(each, epochs=range(each.epochs.start, min(each.epochs.stop, epochs))) for each in stream.iterators
-        ]
-        own = stream.epochs[:epochs]
-        finished = int(max(each.passes.max(initial=0) for each in own))
-        spans = [each if len(each.epochs) < 2 else replace(each, finished=finished) for each in spans if each.epochs]
-        return replace(stream, epochs=own, iterators=spans)
-
-    return replace(run, streams=list(map(kept, run.streams)))
 
 
 def _judge_order(witness: Witness, training: Training, recording: Recording) -> None:

@@ -3,9 +3,10 @@
 from ...analysis.findings.rule import Observation
 from ...core.words import count
 from ..logs.witness import Said, Witness
+from .apart import judge_apart
 from .epochs import Training, doubt
 from .keras_advice import advice_for, scenario_like
-from .model import Pass, Pipeline
+from .model import Pipeline
 
 _TRACED = (
     "A Dataset is also read inside a tf.function, where its batches are not seen. "
@@ -14,16 +15,12 @@ _TRACED = (
 _STATEFUL = "The model has a stateful layer. If it carries state from batch to batch, one order is right."
 _KEEP_ORDER = {"tensor_slice", "range", "zip", "map", "filter", "batch", "unbatch", "cache", "prefetch", "options"}
 _KEEP_ORDER |= {"take", "skip", "shard", "repeat", "restructured"}
-_UNLIKE = (
-    "Training and validation go through different maps or loaders, so one row may have other content in each. "
-    "A run that treats both alike settles it."
-)
 
 
 def judge_pipelines(witness: Witness, training: Training) -> None:
     if any("traced" in each.process.marks for each in training.replicas):
         witness.doubts.append(doubt(training.first, _TRACED))
-    _judge_apart(witness, training)
+    judge_apart(witness, training)
     if not (pipeline := training.first.start.pipeline):
         return
     _judge_steps(witness, training, pipeline)
@@ -43,18 +40,6 @@ def judge_pipelines(witness: Witness, training: Training) -> None:
         words, at = advice_for(code, training.first, rows, len(training.replicas))
         witness.advice |= {code: words} if words else {}
         witness.sites |= {code: Said("", at.file, at.line)} if at and at.line else {}
-
-
-def _treatment(each: Pass) -> int | None:
-    """A DataLoader's rows are hashed in another way."""
-    return each.start.pipeline.maps if each.start.pipeline else None
-
-
-def _judge_apart(witness: Witness, training: Training) -> None:
-    others = (each for replica in training.replicas for own in replica.others for each in own)
-    unlike = next((each for each in others if _treatment(each) != _treatment(training.first)), None)
-    if unlike and "changes" not in training.first.marks | unlike.marks:  # which says so already
-        witness.doubts.append(doubt(unlike, _UNLIKE, "apart"))
 
 
 def _judge_steps(witness: Witness, training: Training, pipeline: Pipeline) -> None:

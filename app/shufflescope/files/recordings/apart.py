@@ -1,0 +1,152 @@
+"""Whether a recording can show that validation stays out of training."""
+
+import numpy as np
+
+from ...core.arrays import NO_INTS, distinct
+from ...core.held_out import sounds_held_out
+from ...core.questions import Doubt
+from ...recorder.shufflescope_recorder.journal import KEY
+from ..logs.equal_rows import FEW_VALUES
+from ..logs.witness import Witness
+from .epochs import Training, doubt
+from .model import Pass, Recording
+from .numbering import Numbering
+
+_ONLY_TRAINED_ROWS = (
+    "This loader has only rows that are trained on, and is not shown. If it is for validation, that is a leak. "
+    "If it only scores the training, a recording without it settles the rest."
+)
+
+
+OTHER_KEYS = (
+    "The machines or runs hashed their rows under different keys, so equal rows cannot be found across them. "
+    f"Set {KEY} to one secret for all of them, and record again."
+)
+_CHANGES = (
+    "Rows change as they are read, {}, so their content cannot show whether another dataset holds them too. "
+    "A run without that settles it."
+)
+_NO_HASHES = (
+    "Validation reads another dataset, and the recording lacks the content of some rows, so equal ones would not show. "
+    "Record again, with batches of arrays that have their rows first."
+)
+_OTHER_FORM = (
+    "Training and validation get their rows in different shapes or types, so equal rows would not show. "
+    "A run that treats both alike settles it."
+)
+_OTHER_TRANSFORMS = (
+    "Training and validation read their rows through different transforms, so equal rows would not show. "
+    "A run that treats both alike settles it."
+)
+_READ_ONCE = "One epoch cannot show that rows stay the same as they are read, so equal ones might not show. Record two."
+_MOST_UNHASHED = 0.01  # of the rows, as the remainder that one epoch drops
+_UNLIKE = (
+    "Training and validation go through different maps or loaders, so one row may have other content in each. "
+    "A run that treats both alike settles it."
+)
+
+
+class Contents:
+    """Each hash that a row came with."""
+
+    def __init__(self, passes: list[Pass], numbering: Numbering) -> None:
+        self.passes = passes
+        self.ids = np.concatenate([NO_INTS, *(numbering.ids[each][: len(each.hashes)] for each in passes)])
+        self.hashes = np.concatenate([NO_INTS, *(each.hashes for each in passes)])
+        self.all = distinct(np.concatenate([NO_INTS, *(numbering.ids[each] for each in passes)]))
+        self.hashed = distinct(self.ids)
+        at = self.ids if len(self.hashed) > self.ids.max(initial=0) else self.hashed.searchsorted(self.ids)
+        self.of_hashed = np.zeros(len(self.hashed), np.int64)  # one hash for each
+        self.of_hashed[at] = self.hashes
+        self.changes = bool((self.of_hashed[at] != self.hashes).any())
+
+
+def set_scoring_aside(training: Training, numbering: Numbering) -> bool:
+    """A loader that has only training rows is a leak, or scores the training. Returns whether that stays open.
+
+    A name such as val_loader admits the leak, and so does a part of those rows that is all the validation there is.
+    No name rules it out.
+    """
+    others = [
+        each
+        for replica in training.replicas
+        for own in replica.others
+        for each in own
+        if not each.start.role and not sounds_held_out(each.start.name)
+    ]
+    if not others:
+        return False
+    trained = np.zeros(numbering.size, bool)
+    for each in (each for replica in training.replicas for each in replica.epochs):
+        trained[numbering.ids[each]] = True
+    first = training.first.start
+    scoring = {
+        each
+        for each in others
+        if trained[numbering.ids[each]].all()
+        or (
+            not each.by_content
+            and (each.start.rows, each.start.checksum, each.start.datasets)
+            == (first.rows, first.checksum, first.datasets)
+        )
+    }
+    every = [each for replica in training.replicas for own in replica.others for each in own]
+    whole = first.rows or int(trained.sum())
+    if len(scoring) == len(every) and all(
+        (each.start.rows or len(each.rows) * first.replicas) < 0.9 * whole
+        and each.is_whole
+        and "train" not in each.start.name.lower()
+        for each in every
+    ):
+        return False
+    for each in (each for each in others if each in scoring):
+        training.doubts.append(doubt(each, _ONLY_TRAINED_ROWS, "apart"))
+    for replica in training.replicas:
+        replica.others = [[each for each in own if each not in scoring] for own in replica.others]
+    return bool(scoring)
+
+
+def judge_unread(witness: Witness, training: Training, recording: Recording) -> None:
+    """A job that ends early may not have come to its validation."""
+    marks = {name: cause for each in training.replicas for name, cause in each.process.marks.items()}
+    hint = None if witness.judged.run.validation else marks.get("hint")
+    if not recording.ran_to_its_end and (where := marks.get("unread") or hint):
+        sign = f"the loader of {where} was read" if "unread" in marks else f"any validation, of which {where} speaks"
+        witness.doubt(f"The job ended before {sign}. Record until it has validated.", "apart", "alike")
+        witness.hidden_questions |= {"apart"}
+
+
+def doubts_of_content(
+    train: Contents, held: Contents, training: Training, numbering: Numbering, is_natural: bool
+) -> list[Doubt]:
+    """Indices into one dataset settle it without any content."""
+    foreign = [each for each in held.passes if numbering.ids[each].max() >= numbering.training_rows]
+    if not foreign:
+        return []
+    first, both = training.first, [*train.passes, *foreign]
+    forms = {each.marks["hashed"] for each in both if "hashed" in each.marks}
+    cause = next((each.marks["changes"] for each in both if "changes" in each.marks), None)
+    is_plain = first.start.library != "PyTorch" or "plain" in first.marks
+    reasons = {
+        OTHER_KEYS: len({each.start.key_id for each in both}) > 1,
+        _NO_HASHES: any(len(each.hashed) < (1 - _MOST_UNHASHED) * len(each.all) for each in (train, held)),
+        _CHANGES.format(f"by {cause}"): cause is not None,
+        _CHANGES.format("as by augmentation or padding"): train.changes or held.changes,
+        _OTHER_FORM: len(forms) > 1,
+        _OTHER_TRANSFORMS: len({each.marks["transforms"] for each in both if "transforms" in each.marks}) > 1,
+        _READ_ONCE: not is_plain and len(train.ids) == len(train.hashed),
+        f"{FEW_VALUES} Cut both parts from one dataset, whose indices settle it.": is_natural,
+    }
+    return [doubt(foreign[0], why, "apart") for why, holds in reasons.items() if holds][:1]
+
+
+def _treatment(each: Pass) -> int | None:
+    """A DataLoader's rows are hashed in another way."""
+    return each.start.pipeline.maps if each.start.pipeline else None
+
+
+def judge_apart(witness: Witness, training: Training) -> None:
+    others = (each for replica in training.replicas for own in replica.others for each in own)
+    unlike = next((each for each in others if _treatment(each) != _treatment(training.first)), None)
+    if unlike and "changes" not in training.first.marks | unlike.marks:  # which says so already
+        witness.doubts.append(doubt(unlike, _UNLIKE, "apart"))
