@@ -130,6 +130,15 @@ CASES = {
     "several steps a batch": ("for _ in range(2): epoch(make(Rows(40)), lambda _: optimizer.step())", "sound"),
     "a weight for each class": ("fit(make(Rows(40), sampler=WeightedRandomSampler([1, 9], 40)))", "rows-missed"),
     "a weight for each row": ("fit(make(Rows(40), sampler=WeightedRandomSampler([1, 9] * 20, 40)))", "sound"),
+    "cycle, with accumulation": (
+        "for at, _ in zip(range(100), itertools.cycle(make(Rows(100)))): at % 4 == 3 and optimizer.step()",
+        "unknown: The optimizer takes more steps",
+    ),
+    "accumulation": (
+        "for _ in range(3):\n for at, _ in enumerate(make(Rows(100))): at % 4 == 3 and optimizer.step()\n"
+        " optimizer.step()",
+        "sound",
+    ),
     "cut, then shuffled": ("fit(make(Rows(40), sampler=Cut(36)))", "rows-missed"),
     "shuffled, then cut": ("fit(make(Rows(40), sampler=Cut(40)))", "sound rows-missed"),
 }

@@ -60,6 +60,7 @@ class Pass:
         self.rows = self.batches = 0
         self._steps: Counter[int] = Counter()  # by optimizer
         self._steps_amid = 0  # the most of one optimizer before the latest batch
+        self._stepped_at, self._accumulated = 0, 0  # the batches before the latest step; the fewest between two
         self._journal, self._classes, self._flags, self._last_index = journal, classes, 0, -1
         self._marks: set[str] = set()
         (rank, replicas), view = feed.ranks or rank_and_replicas(), feed.view
@@ -140,6 +141,9 @@ class Pass:
         is_first, self.is_trained = not self.is_trained, True
         self.mark("trained")
         self._steps[optimizer] += 1
+        if self.is_open and self._stepped_at and (between := self.batches - self._stepped_at):
+            self._accumulated = min(self._accumulated or between, between)
+        self._stepped_at = self.batches
         if not self.is_open and not self.feed.role:
             self._stepped_after_its_end(self._steps[optimizer])
         return is_first
@@ -149,7 +153,7 @@ class Pass:
         each_batch = max(1, -(-self._steps_amid // max(1, self.batches - 1)))
         if not self._steps_amid and steps > 1 and self.batches > _MOST_READ_AHEAD:
             self.mark("collected")
-        elif steps > each_batch * self.batches + 1:
+        elif steps > each_batch * -(-self.batches // (self._accumulated or 1)) + 1:
             self.mark("replayed" if self._steps_amid else "collected")
 
     def stepped_beside(self) -> None:
