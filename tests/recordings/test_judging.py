@@ -139,6 +139,10 @@ CASES = {
         " optimizer.step()",
         "sound",
     ),
+    "one helper, and one dataset": (
+        "all = Rows(40); fit(make(all), make(all, shuffle=False))",
+        "unknown: This loader has only rows that are trained on",
+    ),
     "cut, then shuffled": ("fit(make(Rows(40), sampler=Cut(36)))", "rows-missed"),
     "shuffled, then cut": ("fit(make(Rows(40), sampler=Cut(40)))", "sound rows-missed"),
 }

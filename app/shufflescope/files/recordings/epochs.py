@@ -191,7 +191,7 @@ def _add_other(replica: Replica, each: Pass, training: Training) -> None:
         )
     elif (
         _goes_on(first, each)
-        and each.start.datasets == first.start.datasets
+        and _settings(each) == _settings(first)
         and (not each.by_content or (each.start.name == first.start.name and _reads_the_same(first, each)))
     ):
         training.notes.append(
@@ -199,6 +199,10 @@ def _add_other(replica: Replica, each: Pass, training: Training) -> None:
         )
     else:
         replica.others[-1].append(each)
+
+
+def _settings(each: Pass) -> tuple[object, ...]:
+    return each.start.datasets, each.start.samplers, each.start.batch_size
 
 
 def _reads_the_same(first: Pass, later: Pass) -> bool:
