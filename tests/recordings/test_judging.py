@@ -20,7 +20,7 @@ from shufflescope.recorder.shufflescope_recorder.inputs import Inputs
 from tests.support.recordings import REAL, START, environment, problems
 
 MORE = """\
-import itertools
+import functools, itertools, operator
 def rows(values):
     made = Rows(0)
     made.values = list(values)
@@ -34,6 +34,16 @@ class Through(Rows):
         self.transform = transform
     def __getitem__(self, index):
         return self.transform(self.values[index])
+class Doubled(Rows):
+    def __getitem__(self, index):
+        return 2 * self.values[index] + 0.5
+class Stream(IterableDataset):
+    def __init__(self, values, transform=float):
+        self.values, self.transform = values, transform
+    def __iter__(self):
+        return map(self.transform, random.sample(self.values, len(self.values)))
+def shift(by):
+    return lambda x: x + by
 def make(dataset, **settings):
     return DataLoader(dataset, 4, **{"shuffle": True} | settings)
 def fit(train, held=()):
@@ -96,11 +106,12 @@ def gist(report):
     )
 
 
+OTHERWISE = "unknown: Training and validation read their rows through different"
 OVERSAMPLED = "[*range(100), *4 * [*range(20)]]"
 CASES = {
     "a leak behind another transform": (
         "fit(Through(200, 0, lambda x: x + 1000), Through(40, 0, lambda x: x + 2000))",
-        "unknown: Training and validation read their rows through different transforms",
+        "unknown: Training and validation read their rows through different",
     ),
     "equal transforms": ("fit(Through(200, 0, lambda x: x + 1), Through(40, 200, lambda x: x + 1))", "sound"),
     "wholly inside": ("fit(Rows(200), Rows(40))", "validation-leak"),
@@ -143,6 +154,21 @@ CASES = {
         "all = Rows(40); fit(make(all), make(all, shuffle=False))",
         "unknown: This loader has only rows that are trained on",
     ),
+    "treated otherwise: closures": ("fit(Through(200, 0, shift(1000)), Through(40, 0, shift(2000)))", OTHERWISE),
+    "treated otherwise: partial": (
+        "fit(*(Through(size, 0, functools.partial(operator.add, 9 * size)) for size in (200, 40)))",
+        OTHERWISE,
+    ),
+    "treated otherwise: arrays": (
+        "import numpy; fit(*(Through(size, 0, numpy.full(1, 9 * size).__add__) for size in (200, 40)))",
+        OTHERWISE,
+    ),
+    "treated otherwise: collated": (
+        "fit(make(Rows(200), collate_fn=lambda rows: [each + 1000 for each in rows]), Rows(40))",
+        OTHERWISE,
+    ),
+    "treated otherwise: its own code": ("fit(Doubled(200), Rows(40))", OTHERWISE),
+    "treated alike: closures": ("fit(Through(200, 0, shift(7)), Through(40, 200, shift(7)))", "sound"),
     "cut, then shuffled": ("fit(make(Rows(40), sampler=Cut(36)))", "rows-missed"),
     "shuffled, then cut": ("fit(make(Rows(40), sampler=Cut(40)))", "sound rows-missed"),
 }

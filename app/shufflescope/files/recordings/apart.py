@@ -35,7 +35,7 @@ _OTHER_FORM = (
     "A run that treats both alike settles it."
 )
 _OTHER_TRANSFORMS = (
-    "Training and validation read their rows through different transforms, so equal rows would not show. "
+    "Training and validation read their rows through different code or transforms, so equal rows would not show. "
     "A run that treats both alike settles it."
 )
 _READ_ONCE = "One epoch cannot show that rows stay the same as they are read, so equal ones might not show. Record two."

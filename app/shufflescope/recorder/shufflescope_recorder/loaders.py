@@ -104,7 +104,7 @@ class LoaderPass(Pass):
         collate = attributes(loader).get("collate_fn")
         if is_plain(loader.dataset) and getattr(collate, "__module__", "").startswith("torch."):
             self.mark("plain")
-        self.mark("transforms", transforms_of(loader.dataset))
+        self.mark("transforms", transforms_of(loader))
 
     @property
     def looks(self) -> Hashable:

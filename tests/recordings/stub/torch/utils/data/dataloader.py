@@ -25,8 +25,8 @@ class BatchSampler:
 
 
 class DataLoader:
-    def __init__(self, dataset, batch_size, shuffle=False, batch_sampler=None, sampler=None):
-        self.dataset, self.num_workers = dataset, 0
+    def __init__(self, dataset, batch_size, shuffle=False, batch_sampler=None, sampler=None, collate_fn=None):
+        self.dataset, self.num_workers, self.collate_fn = dataset, 0, collate_fn
         self.sampler = sampler or (RandomSampler if shuffle else SequentialSampler)(dataset)
         self.batch_sampler = batch_sampler or BatchSampler(self.sampler, batch_size)
 
@@ -37,6 +37,7 @@ class DataLoader:
 class _BaseDataLoaderIter:
     def __init__(self, loader):
         self._dataset, self._indices = loader.dataset, iter(loader.batch_sampler)
+        self._collate = loader.collate_fn or (lambda rows: rows)
         self._stream = None if hasattr(loader.dataset, "__len__") else iter(loader.dataset)
 
     def _reset(self, loader, first_iter=False):
@@ -51,7 +52,7 @@ class _BaseDataLoaderIter:
     def __next__(self):
         indices = self._next_index()
         if not self._stream:
-            return [self._dataset[each] for each in indices]
+            return self._collate([self._dataset[each] for each in indices])
         if batch := list(itertools.islice(self._stream, len(indices))):
             return batch
         raise StopIteration
