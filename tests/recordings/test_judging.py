@@ -268,3 +268,9 @@ def test_a_pipeline_is_offered_for_the_very_order_or_its_kind_or_not_at_all(tmp_
     assert "but not this very order" in kind.words
     assert (document["replicas"], document["loader"]["sampler"]["set_epoch"]) == (2, False)
     assert kind.scenario.data.labels.numbered(240)[1].tolist() == [each // 60 for each in range(240)]
+
+
+def test_a_resumed_run_under_another_key_does_not_seem_to_have_other_transforms(tmp_path):
+    code = "random.seed({}); fit(Rows(40), Rows(20, 40))"
+    data = recorded(tmp_path, code.format(1)) + recorded(tmp_path, "torch.load('checkpoint'); " + code.format(2))
+    assert gist(report_of(data)) == "sound"

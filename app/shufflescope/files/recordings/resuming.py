@@ -5,6 +5,8 @@ import numpy as np
 from ...core.arrays import NO_INTS
 from .model import Pass, Process, Replica, Resumption
 
+_KEYED_MARKS = ("hashed", "transforms")
+
 
 def goes_on_from(earlier: Replica, later: Replica) -> bool:
     """Whether the later process is the earlier one's job again, with some sign that it did not start afresh."""
@@ -71,7 +73,7 @@ def _append(earlier: Replica, later: Replica, at: Resumption, skipped: int) -> N
         for each in (*later.epochs, *(each for own in later.others for each in own)):
             each.hashes = NO_INTS
             each.start = each.start.model_copy(update={"key_id": earlier.epochs[0].start.key_id})
-            each.marks.pop("hashed", None)
+            each.marks = {name: cause for name, cause in each.marks.items() if name not in _KEYED_MARKS}
     for each in earlier.epochs:
         each.saved = None
     begun = earlier.epochs[at.epoch : at.epoch + 1]
