@@ -45,7 +45,7 @@ class Stream(IterableDataset):
 def shift(by):
     return lambda x: x + by
 def make(dataset, **settings):
-    return DataLoader(dataset, 4, **{"shuffle": True} | settings)
+    return DataLoader(dataset, 4, **{"shuffle": hasattr(dataset, "__len__")} | settings)
 def fit(train, held=()):
     loader, other = (make(each) if isinstance(each, Dataset) else each for each in (train, held))
     for _ in range(3):
@@ -160,7 +160,8 @@ CASES = {
         OTHERWISE,
     ),
     "treated otherwise: arrays": (
-        "import numpy; fit(*(Through(size, 0, numpy.full(1, 9 * size).__add__) for size in (200, 40)))",
+        "import numpy\ndef centred(mean): return lambda x: x - float(mean[0])\n"
+        "fit(*(Through(size, 0, centred(numpy.full(1, 9 * size))) for size in (200, 40)))",
         OTHERWISE,
     ),
     "treated otherwise: collated": (
@@ -169,6 +170,12 @@ CASES = {
     ),
     "treated otherwise: its own code": ("fit(Doubled(200), Rows(40))", OTHERWISE),
     "treated alike: closures": ("fit(Through(200, 0, shift(7)), Through(40, 200, shift(7)))", "sound"),
+    "streams: treated otherwise": ("fit(Stream(range(200)), Stream(range(40), shift(0.5)))", OTHERWISE),
+    "streams: validation changes": (
+        "noisy = lambda x: x + (x >= 200) * random.random()\nfit(Stream(range(200), noisy), Stream(range(200, 240), noisy))",
+        "unknown: Validation has other rows each time",
+    ),
+    "streams: apart": ("fit(Stream(range(200)), Stream(range(200, 240)))", "sound"),
     "cut, then shuffled": ("fit(make(Rows(40), sampler=Cut(36)))", "rows-missed"),
     "shuffled, then cut": ("fit(make(Rows(40), sampler=Cut(40)))", "sound rows-missed"),
 }

@@ -7,7 +7,7 @@ import numpy as np
 from ...analysis.findings import Diagnosis
 from ...analysis.findings.rule import Observation, in_every_epoch
 from ...analysis.positions import occurrences
-from ...core.arrays import Ints, splits_of
+from ...core.arrays import Ints, distinct, splits_of, union
 from ...core.concerned import Concerned
 from ...core.data import Data
 from ...core.items import Items
@@ -18,6 +18,14 @@ from ...core.words import count
 from ...document import Scenario
 
 FEW_VALUES = "These rows seem to take so few values that many are equal by nature, which proves nothing."
+OTHER_FORM = (
+    "Training and validation get their rows in different shapes or types, so equal rows would not show. "
+    "A run that treats both alike settles it."
+)
+OTHER_ROWS = (
+    "Validation has other rows each time, so those that training has too might not show. "
+    "A run that reads all of it, without augmentation, settles it."
+)
 OVERSAMPLED = "The training data holds copies, as from oversampling."
 MANY_COPIES = 0.05  # of the rows; fewer do not skew the classes
 _FEW = 0.01  # of the validation
@@ -34,6 +42,12 @@ def are_equal_by_nature(contents: Ints, matched: float = 0) -> bool:
     times //= np.gcd.reduce(times) if len(times) > times.min() else 1  # all of it may be read several times
     single, paired = int((times == 1).sum()), 2 * int((times == 2).sum())
     return bool(4 * paired >= single and 4 * (1 - single / times.sum()) >= matched)
+
+
+def hardly_come_again(readings: list[Ints]) -> bool:
+    """Whether most rows of the later readings of some data are new. One reading cannot tell."""
+    first, *later = map(distinct, readings)
+    return 2 * (len(union([first, *later])) - len(first)) > sum(map(len, later))
 
 
 def leak(rows: Ints, certain: int, validated: int) -> Observation:

@@ -1,23 +1,23 @@
 """Whether a recording can show that validation stays out of training."""
 
+from collections import defaultdict
+
 import numpy as np
 
 from ...core.arrays import NO_INTS, distinct
 from ...core.held_out import sounds_held_out
 from ...core.questions import Doubt
 from ...recorder.shufflescope_recorder.journal import KEY
-from ..logs.equal_rows import FEW_VALUES
+from ..logs.equal_rows import OTHER_FORM, OTHER_ROWS, hardly_come_again
 from ..logs.witness import Witness
 from .epochs import Training, doubt
-from .model import Pass, Recording
+from .model import Pass, Recording, Replica
 from .numbering import Numbering
 
 _ONLY_TRAINED_ROWS = (
     "This loader has only rows that are trained on, and is not shown. If it is for validation, that is a leak. "
     "If it only scores the training, a recording without it settles the rest."
 )
-
-
 OTHER_KEYS = (
     "The machines or runs hashed their rows under different keys, so equal rows cannot be found across them. "
     f"Set {KEY} to one secret for all of them, and record again."
@@ -30,17 +30,13 @@ _NO_HASHES = (
     "Validation reads another dataset, and the recording lacks the content of some rows, so equal ones would not show. "
     "Record again, with batches of arrays that have their rows first."
 )
-_OTHER_FORM = (
-    "Training and validation get their rows in different shapes or types, so equal rows would not show. "
-    "A run that treats both alike settles it."
-)
 _OTHER_TRANSFORMS = (
     "Training and validation read their rows through different code or transforms, so equal rows would not show. "
     "A run that treats both alike settles it."
 )
 _READ_ONCE = "One epoch cannot show that rows stay the same as they are read, so equal ones might not show. Record two."
 _MOST_UNHASHED = 0.01  # of the rows, as the remainder that one epoch drops
-_UNLIKE = (
+_OTHER_MAPS = (
     "Training and validation go through different maps or loaders, so one row may have other content in each. "
     "A run that treats both alike settles it."
 )
@@ -116,37 +112,47 @@ def judge_unread(witness: Witness, training: Training, recording: Recording) -> 
         witness.hidden_questions |= {"apart"}
 
 
-def doubts_of_content(
-    train: Contents, held: Contents, training: Training, numbering: Numbering, is_natural: bool
-) -> list[Doubt]:
-    """Indices into one dataset settle it without any content."""
-    foreign = [each for each in held.passes if numbering.ids[each].max() >= numbering.training_rows]
+def doubts_of_content(training: Training, numbering: Numbering, of_hashes: dict[str, bool]) -> list[Doubt]:
+    """Finding no equal rows settles it only if none of these reasons holds. `of_hashes` are further ones.
+
+    Indices into one dataset settle it without any content.
+    """
+    epochs = [each for replica in training.replicas for each in replica.epochs]
+    others = [each for replica in training.replicas for own in replica.others for each in own]
+    foreign = [each for each in others if each.by_content or numbering.ids[each].max() >= numbering.training_rows]
     if not foreign:
         return []
-    first, both = training.first, [*train.passes, *foreign]
-    forms = {each.marks["hashed"] for each in both if "hashed" in each.marks}
+    both = [*epochs, *foreign]
     cause = next((each.marks["changes"] for each in both if "changes" in each.marks), None)
-    is_plain = first.start.library != "PyTorch" or "plain" in first.marks
+
+    def differ(mark: str) -> bool:
+        own, held = ({each.marks[mark] for each in side if mark in each.marks} for side in (epochs, foreign))
+        return bool(own and held - own)
+
     reasons = {
         OTHER_KEYS: len({each.start.key_id for each in both}) > 1,
-        _NO_HASHES: any(len(each.hashed) < (1 - _MOST_UNHASHED) * len(each.all) for each in (train, held)),
         _CHANGES.format(f"by {cause}"): cause is not None,
-        _CHANGES.format("as by augmentation or padding"): train.changes or held.changes,
-        _OTHER_FORM: len(forms) > 1,
-        _OTHER_TRANSFORMS: len({each.marks["transforms"] for each in both if "transforms" in each.marks}) > 1,
-        _READ_ONCE: not is_plain and len(train.ids) == len(train.hashed),
-        f"{FEW_VALUES} Cut both parts from one dataset, whose indices settle it.": is_natural,
+        _OTHER_MAPS: len({each.start.pipeline and each.start.pipeline.maps for each in both}) > 1,
+        _OTHER_TRANSFORMS: differ("transforms"),
+        **of_hashes,
+        OTHER_FORM: differ("hashed"),
+        OTHER_ROWS: any(map(_has_other_rows_each_time, training.replicas)),
     }
     return [doubt(foreign[0], why, "apart") for why, holds in reasons.items() if holds][:1]
 
 
-def _treatment(each: Pass) -> int | None:
-    """A DataLoader's rows are hashed in another way."""
-    return each.start.pipeline.maps if each.start.pipeline else None
+def reasons_of_hashes(train: Contents, held: Contents, first: Pass) -> dict[str, bool]:
+    """For rows that have numbers, beside which their content can be seen to change."""
+    is_plain = first.start.library != "PyTorch" or "plain" in first.marks
+    return {
+        _NO_HASHES: any(len(each.hashed) < (1 - _MOST_UNHASHED) * len(each.all) for each in (train, held)),
+        _CHANGES.format("as by augmentation or padding"): train.changes or held.changes,
+        _READ_ONCE: not is_plain and len(train.ids) == len(train.hashed),
+    }
 
 
-def judge_apart(witness: Witness, training: Training) -> None:
-    others = (each for replica in training.replicas for own in replica.others for each in own)
-    unlike = next((each for each in others if _treatment(each) != _treatment(training.first)), None)
-    if unlike and "changes" not in training.first.marks | unlike.marks:  # which says so already
-        witness.doubts.append(doubt(unlike, _UNLIKE, "apart"))
+def _has_other_rows_each_time(replica: Replica) -> bool:
+    readings = defaultdict(list)
+    for each in (each for own in replica.others for each in own if each.by_content):
+        readings[each.site, each.start.name].append(each.rows)
+    return any(map(hardly_come_again, readings.values()))

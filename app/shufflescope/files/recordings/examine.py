@@ -136,10 +136,9 @@ def _judge_coverage(witness: Witness, training: Training, numbering: Numbering) 
     judge_missed(witness, training)
     excuse_copies(witness, training)
     for each in numbering.ids:
-        if "changes" in each.marks and each.by_content:
+        if {"changes", "trained"} <= each.marks.keys() and each.by_content:
             why = f"These rows change at random as they are read, by {each.marks['changes']}. Record without that."
-            is_blind = "trained" in each.marks
-            witness.doubts += [doubt(each, why, *() if is_blind else ("apart",))] * (is_blind or bool(run.validation))
+            witness.doubts.append(doubt(each, why))
     if first.by_content and not training.has_one_key:
         witness.doubt(OTHER_KEYS, "complete", "shared", "apart")
     if len(run.train) == 1 or first.by_content:

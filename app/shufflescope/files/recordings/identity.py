@@ -9,12 +9,13 @@ from ...core.arrays import NO_INTS, Ints, common, distinct
 from ...core.concerned import Concerned
 from ...core.questions import Doubt
 from ...core.words import count
-from ..logs.equal_rows import MANY_COPIES, OVERSAMPLED, are_equal_by_nature, leak
+from ..logs.equal_rows import FEW_VALUES, MANY_COPIES, OVERSAMPLED, are_equal_by_nature, leak
 from ..logs.witness import Witness
-from .apart import Contents, doubts_of_content
+from .apart import Contents, doubts_of_content, reasons_of_hashes
 from .epochs import Training, said
 from .numbering import Numbering
 
+_BY_NATURE = f"{FEW_VALUES} Cut both parts from one dataset, whose indices settle it."
 _SPLIT_FIRST = "Split first, and only then oversample the training part. Remove other copies before the split."
 
 
@@ -30,7 +31,7 @@ def identify(training: Training, numbering: Numbering) -> Identity:
     epochs = [each for replica in training.replicas for each in replica.epochs]
     others = [each for replica in training.replicas for own in replica.others for each in own]
     if all(each.by_content for each in epochs + others):
-        return Identity()  # their ids are their content already
+        return Identity(doubts=doubts_of_content(training, numbering, {}))  # their ids are their content already
     train, held = Contents(epochs, numbering), Contents(others, numbering)
     order = np.argsort(train.hashes if train.changes else train.of_hashed)
     known = (train.hashes if train.changes else train.of_hashed)[order]
@@ -45,7 +46,8 @@ def identify(training: Training, numbering: Numbering) -> Identity:
         and not any("varied" in each.marks for each in epochs)
         and are_equal_by_nature(train.of_hashed, len(copied) / max(1, len(held.all)))
     )
-    found = Identity(doubts=doubts_of_content(train, held, training, numbering, is_natural and len(copied) > 0))
+    reasons = reasons_of_hashes(train, held, training.first) | {_BY_NATURE: is_natural and len(copied) > 0}
+    found = Identity(doubts=doubts_of_content(training, numbering, reasons))
     if is_natural:
         return found
     found.copied, found.copies = copied, distinct(np.concatenate([owners[twins], owners[twins + 1]]))

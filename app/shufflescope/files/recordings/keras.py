@@ -3,7 +3,6 @@
 from ...analysis.findings.rule import Observation
 from ...core.words import count
 from ..logs.witness import Said, Witness
-from .apart import judge_apart
 from .epochs import Training, doubt
 from .keras_advice import advice_for, scenario_like
 from .model import Pipeline
@@ -20,7 +19,6 @@ _KEEP_ORDER |= {"take", "skip", "shard", "repeat", "restructured"}
 def judge_pipelines(witness: Witness, training: Training) -> None:
     if any("traced" in each.process.marks for each in training.replicas):
         witness.doubts.append(doubt(training.first, _TRACED))
-    judge_apart(witness, training)
     if not (pipeline := training.first.start.pipeline):
         return
     _judge_steps(witness, training, pipeline)

@@ -20,10 +20,13 @@ def transforms_of(loader: Any) -> str:
     """A keyed hash, which is equal for loaders that treat their rows alike."""
     collate = attributes(loader).get("collate_fn")
     collate = attributes(collate).get("data_collator", collate)  # transformers wraps it anew for each loader
-    found = {
-        hash_of(list(islice(_described(each, _MOST_DEPTH, set()), _MOST_PIECES)), is_delivered=False)
-        for each in (collate, *_callables(loader.dataset, 6))
-    }
+    try:
+        found = {
+            hash_of(list(islice(_described(each, _MOST_DEPTH, set()), _MOST_PIECES)), is_delivered=False)
+            for each in (collate, *_callables(loader.dataset, 6))
+        }
+    except Exception:  # as for a tensor that has no values; it is then like no other loader
+        found = {id(loader)}
     return f"{hash_of(sorted(found)):x}"
 
 
@@ -63,6 +66,8 @@ def _parts(value: Any) -> list[Any]:
         return [value.__func__ if kind is MethodType else value.__name__, value.__self__]
     if kind is ModuleType or issubclass(kind, type):
         return [attributes(value).get("__name__") if kind is ModuleType else type.__repr__(value)]
+    if is_a(value, "torch.utils.data.Dataset"):  # a method's owner; its rows are no transform
+        return []
     return members(value) or list(attributes(value).values())
 
 
