@@ -15,8 +15,8 @@ from shufflescope.document import to_document
 from shufflescope.files.recordings import examine_recording
 from shufflescope.files.recordings.answers import report_of_recording
 from shufflescope.files.recordings.as_pipeline import as_pipeline
-from shufflescope.recorder.shufflescope_recorder import frames, journal
-from shufflescope.recorder.shufflescope_recorder.inputs import Inputs
+from shufflescope.recorder.shufflescope_recorder import columns, frames, journal
+from shufflescope.recorder.shufflescope_recorder.inputs import inputs_of
 from tests.support.recordings import REAL, START, environment, problems
 
 MORE = """\
@@ -176,6 +176,11 @@ CASES = {
         "unknown: Validation has other rows each time",
     ),
     "streams: apart": ("fit(Stream(range(200)), Stream(range(200, 240)))", "sound"),
+    "texts that were doubled before the split": (
+        "all = rows(random.sample([f'the sentence number {at % 300}' for at in range(450)], 450))\n"
+        "fit(Subset(all, range(360)), Subset(all, range(360, 450)))",
+        "validation-leak",
+    ),
     "cut, then shuffled": ("fit(make(Rows(40), sampler=Cut(36)))", "rows-missed"),
     "shuffled, then cut": ("fit(make(Rows(40), sampler=Cut(40)))", "sound rows-missed"),
 }
@@ -254,13 +259,16 @@ def test_a_job_joined_with_its_resumed_run(tmp_path, first, later, expected):
 
 
 def test_a_rows_hash_is_that_of_its_input_alone():
+    def hashes(*batch):
+        return columns.hashes(inputs_of(*batch))
+
     x, sparse = np.random.default_rng(0).random((8, 3)), np.eye(8, 50_000, dtype=np.uint8)
-    alone, indices = Inputs(x, 8).hashes(), list(range(8))
-    assert Inputs([np.arange(8), x, np.ones(8)], 8, indices).hashes() == alone
-    assert Inputs({"label": np.ones(8), "x": x}, 8).hashes() == alone
-    assert Inputs(x[2:5], 3).hashes() == alone[2:5]
-    assert len(set(Inputs(sparse, 8).hashes())) == 8
-    assert (Inputs(x, 8).is_varied(), Inputs(x.round(), 8).is_varied()) == (True, False)
+    alone, indices = hashes(x, 8), list(range(8))
+    assert hashes([np.arange(8), x, np.ones(8)], 8, indices) == alone
+    assert hashes({"label": np.ones(8), "x": x}, 8) == alone
+    assert hashes(x[2:5], 3) == alone[2:5]
+    assert len(set(hashes(sparse, 8))) == 8
+    assert (columns.are_varied([x]), columns.are_varied([x.round()])) == (True, False)
 
 
 def offered(data):

@@ -13,7 +13,7 @@ from shufflescope.core.meter import Meter
 from shufflescope.files.recordings import examine_recording
 from shufflescope.files.recordings.as_pipeline import as_pipeline
 from shufflescope.files.recordings.reading import read_recording
-from shufflescope.recorder.shufflescope_recorder import arrays, tensors
+from shufflescope.recorder.shufflescope_recorder import arrays, columns, tensors
 from tests.recordings.real_keras import RUNS, hold
 from tests.support.recordings import REAL, environment
 from tests.support.server import COMMAND
@@ -32,6 +32,10 @@ def finding(answer, name, code):
 
 def rows_of(*batch):
     return tensors.rows_of(*tensors.inputs_and_targets(batch))
+
+
+def form_of(*batch):
+    return columns.form(rows_of(*batch).columns)
 
 
 @pytest.mark.parametrize("name", RUNS)
@@ -96,6 +100,17 @@ def test_casts_weights_and_padding_leave_a_row_the_same():
     assert rows_of(X.astype("float32"), Y.astype("int32")[:, None], np.ones(40)).hashes == plain
     assert rows_of(np.pad(X, ((0, 0), (0, 2))), Y).hashes == plain
     assert not set(rows_of(X, Y + 1).hashes) & set(plain)
+
+
+def test_wide_rows_that_are_mostly_empty_are_told_apart():
+    assert len(set(rows_of(np.eye(40, 50_000), np.zeros(40)).hashes)) == 40
+
+
+def test_rows_that_hash_in_another_way_have_another_form():
+    plain = form_of(X, Y)
+    assert form_of(X[:7].astype("float32"), Y[:7, None].astype("int32")) == plain
+    assert form_of(X.astype("uint8"), Y) != plain
+    assert form_of(X) != plain
 
 
 @pytest.mark.parametrize(("targets", "classes"), [(Y, Y), (Y * 1.0, Y), (np.eye(4)[Y], Y), (X[:, 0], []), (X, [])])

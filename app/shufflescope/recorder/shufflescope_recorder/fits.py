@@ -97,6 +97,8 @@ class Fit:
             return
         if not (self.last and self.last.is_open):
             self._open(watcher, rows)
+        assert self.last
+        self.last.describe(rows.columns)
         numbers = self._finder.numbers(rows.hashes) if self._finder else None
         if self._finder and numbers is None:
             raise Unreadable("the arrays changed while Keras read them")

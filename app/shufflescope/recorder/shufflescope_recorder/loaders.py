@@ -8,9 +8,9 @@ import sys
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from . import content
+from . import columns, content
 from .datasets import Datasets, is_map_style, is_plain, picked
-from .inputs import Inputs
+from .inputs import inputs_of
 from .journal import Journal
 from .kinds import attributes, is_a
 from .passes import Feed, Pass, rank_and_replicas
@@ -124,12 +124,9 @@ class LoaderPass(Pass):
         found: list[int] = []
         if size and self._left_to_hash > 0:
             with contextlib.suppress(Exception):  # as for a type that numpy lacks; the indices are still worth having
-                inputs = Inputs(batch, size, indices)
-                found = inputs.hashes()
-                if found and not self.batches:
-                    self.mark("hashed", inputs.form())
-                    if inputs.is_varied():
-                        self.mark("varied")
+                inputs = inputs_of(batch, size, indices)
+                found = columns.hashes(inputs)
+                self.describe(inputs)
             self._left_to_hash = self._left_to_hash - size if found else 0
         return found
 

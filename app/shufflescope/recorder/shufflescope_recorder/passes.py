@@ -7,9 +7,9 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from . import content, frames
+from . import columns, content, frames
 from .datasets import View
 from .journal import Journal
 from .sites import Site
@@ -122,6 +122,13 @@ class Pass:
         )
         self._journal.write(frames.BATCHES, frames.OWNER.pack(self.number) + b"".join(map(frames.array, arrays)))
         self._flags &= frames.SHUFFLED
+
+    def describe(self, batch: Sequence[Any]) -> None:
+        """By the columns that are hashed of its first batch."""
+        if batch and not self.batches:
+            self.mark("hashed", columns.form(batch))
+            if columns.are_varied(batch):
+                self.mark("varied")
 
     def _in_order(self, indices: Sequence[int]) -> list[int]:
         if not self._flags & frames.SHUFFLED and len(indices):

@@ -6,10 +6,9 @@ import sys
 from collections.abc import Hashable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from . import content
+from . import columns
 from .kinds import is_a
 
-_MOST_NUMBERS = 4096  # of one array in one row; an image is sampled evenly
 _TYPES = {"i": "int64", "u": "int64", "c": "complex64"}
 _KINDS = {
     "per replica": "tensorflow.python.types.distribute.DistributedValues",
@@ -27,6 +26,7 @@ _known_kinds: dict[type, str] = {type(None): "empty"}  # since every step asks s
 class Rows(NamedTuple):
     hashes: list[int]
     labels: list[Hashable]  # none unless each row has one class
+    columns: list[Any]  # that were hashed
 
 
 def _kind(value: Any) -> str:
@@ -52,29 +52,28 @@ def inputs_and_targets(batch: Any) -> tuple[list[Any], list[Any]]:
     return list(leaves(batch)), []
 
 
-def shares_of(columns: list[Any]) -> list[list[Any]]:
+def shares_of(parts: list[Any]) -> list[list[Any]]:
     """The columns that each device of a distribution strategy got."""
-    devices = max((len(each.values) for each in columns if _kind(each) == "per replica"), default=1)
-    return [[each.values[at] if _kind(each) == "per replica" else each for each in columns] for at in range(devices)]
+    devices = max((len(each.values) for each in parts if _kind(each) == "per replica"), default=1)
+    return [[each.values[at] if _kind(each) == "per replica" else each for each in parts] for at in range(devices)]
 
 
-def common_length(columns: list[Any]) -> int | None:
-    lengths = {next(iter(getattr(each, "shape", ())), None) for each in shares_of(columns)[0]}
+def common_length(parts: list[Any]) -> int | None:
+    lengths = {next(iter(getattr(each, "shape", ())), None) for each in shares_of(parts)[0]}
     return lengths.pop() if len(lengths) == 1 else None
 
 
 def rows_of(inputs: list[Any], targets: list[Any], is_batch: bool = True) -> Rows:
-    hashes: list[int] = []
-    labels: list[Hashable] = []
+    rows = Rows([], [], [])
     for share in shares_of([*inputs, *targets]):
-        columns = [_as_array(each) for each in share]
-        columns = columns if is_batch else [each[None] for each in columns]
-        size = next((len(each) for each in columns if each.ndim), 0)
+        arrays = [_as_array(each) for each in share]
+        arrays = arrays if is_batch else [each[None] for each in arrays]
+        size = next((len(each) for each in arrays if each.ndim), 0)
         if size:
-            pieces = [_bytes_of_rows(each) for each in columns if each.shape[:1] == (size,)]
-            hashes += map(content.hash_of_pieces, zip(*pieces))
-            labels += _classes(columns[-1]) if len(targets) == 1 and columns[-1].shape[:1] == (size,) else []
-    return Rows(hashes, labels)
+            rows.columns[:] = [_cast(each) for each in arrays if each.shape[:1] == (size,)]
+            rows.hashes.extend(columns.hashes(rows.columns))
+            rows.labels.extend(_classes(arrays[-1]) if len(targets) == 1 and arrays[-1].shape[:1] == (size,) else [])
+    return rows
 
 
 def _as_array(column: Any) -> Any:
@@ -92,17 +91,14 @@ def _as_array(column: Any) -> Any:
     return numpy.asarray(column._numpy() if hasattr(column, "_numpy") else column)  # `numpy()` would copy it
 
 
-def _bytes_of_rows(column: Any) -> list[bytes]:
-    """They stay the same when Keras casts the row to its own types, or a batch pads it with zeros."""
-    flat = column.reshape(len(column), -1)
-    flat = flat[:, :: -(-flat.shape[1] // _MOST_NUMBERS) or 1]
-    if flat.dtype.kind in "OSU":
-        return [repr(row).encode(errors="replace").rstrip(b"b', ]") for row in flat.tolist()]
-    if flat.dtype.itemsize > 1 and flat.dtype != (wanted := _TYPES.get(flat.dtype.kind, "float32")):
-        with sys.modules["numpy"].errstate(all="ignore"):
-            flat = flat.astype(wanted)
-    data, width = flat.tobytes(), flat.shape[1] * flat.itemsize
-    return [data[row * width : (row + 1) * width].rstrip(b"\0") for row in range(len(flat))]
+def _cast(column: Any) -> Any:
+    """So that a row stays the same when Keras casts it to its own types."""
+    if column.dtype.kind in "OSU":
+        return column.reshape(len(column)) if column.size == len(column) else column
+    if column.dtype.itemsize == 1:
+        return column
+    with sys.modules["numpy"].errstate(all="ignore"):
+        return column.astype(_TYPES.get(column.dtype.kind, "float32"), copy=False)
 
 
 def _classes(targets: Any) -> list[Hashable]:

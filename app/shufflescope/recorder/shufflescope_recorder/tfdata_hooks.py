@@ -180,7 +180,9 @@ def _delivered(watcher: Watcher, iterator: Any, batch: Any) -> None:
         is_batch &= rows is not None
         if not is_batch and (rows or 0) > 1:
             opened.mark("unclear")
-    watcher.deliver(id(iterator), None, *tensors.rows_of(inputs, targets, is_batch))
+    found = tensors.rows_of(inputs, targets, is_batch)
+    opened.describe(found.columns)
+    watcher.deliver(id(iterator), None, found.hashes, found.labels)
 
 
 def _ended(watcher: Watcher, iterator: Any) -> None:
