@@ -181,6 +181,10 @@ CASES = {
         "fit(Subset(all, range(360)), Subset(all, range(360, 450)))",
         "validation-leak",
     ),
+    "few values, in one dataset": (
+        "all = rows(random.choices(range(9), k=240)); fit(Subset(all, range(200)), Subset(all, range(200, 240)))",
+        "sound validation-leak",
+    ),
     "cut, then shuffled": ("fit(make(Rows(40), sampler=Cut(36)))", "rows-missed"),
     "shuffled, then cut": ("fit(make(Rows(40), sampler=Cut(40)))", "sound rows-missed"),
 }

@@ -23,6 +23,7 @@ _SPLIT_FIRST = "Split first, and only then oversample the training part. Remove 
 class Identity:
     copied: Ints = field(default_factory=lambda: NO_INTS)  # validation rows with the content of a training row
     copies: Ints = field(default_factory=lambda: NO_INTS)  # training rows with the content of another
+    alike: Ints = field(default_factory=lambda: NO_INTS)  # as `copied`, where that proves nothing
     doubts: list[Doubt] = field(default_factory=list)
 
 
@@ -49,6 +50,7 @@ def identify(training: Training, numbering: Numbering) -> Identity:
     reasons = reasons_of_hashes(train, held, training.first) | {_BY_NATURE: is_natural and len(copied) > 0}
     found = Identity(doubts=doubts_of_content(training, numbering, reasons))
     if is_natural:
+        found.alike = copied
         return found
     found.copied, found.copies = copied, distinct(np.concatenate([owners[twins], owners[twins + 1]]))
     if len(copied) and leak(copied, 0, len(held.all)).problem:
@@ -66,6 +68,9 @@ def judge_identity(witness: Witness, training: Training, numbering: Numbering, i
     if by_content := len(common(identity.copied, measures.validated)):
         witness.own["validation-leak"] = leak(leaked, len(leaked) - by_content, len(measures.validated))
         witness.remedies |= {"validation-leak": _SPLIT_FIRST} if len(identity.copies) else {}
+    elif len(identity.alike) and not len(same):
+        words = f"Training has the content of {count(len(identity.alike), 'validation row')} too."
+        witness.own["validation-leak"] = Observation(f"{words} {FEW_VALUES}", False)
     others = (each for replica in training.replicas for own in replica.others for each in own)
     if len(leaked) and (held := next((each for each in others if np.isin(numbering.ids[each], leaked).any()), None)):
         witness.sites["validation-leak"] = said(held, "")
