@@ -172,7 +172,8 @@ CASES = {
     "treated alike: closures": ("fit(Through(200, 0, shift(7)), Through(40, 200, shift(7)))", "sound"),
     "streams: treated otherwise": ("fit(Stream(range(200)), Stream(range(40), shift(0.5)))", OTHERWISE),
     "streams: validation changes": (
-        "noisy = lambda x: x + (x >= 200) * random.random()\nfit(Stream(range(200), noisy), Stream(range(200, 240), noisy))",
+        "noisy = lambda x: x + (x >= 200) * random.random()\n"
+        "fit(Stream(range(200), noisy), Stream(range(200, 240), noisy))",
         "unknown: Validation has other rows each time",
     ),
     "streams: apart": ("fit(Stream(range(200)), Stream(range(200, 240)))", "sound"),
@@ -184,6 +185,10 @@ CASES = {
     "few values, in one dataset": (
         "all = rows(random.choices(range(9), k=240)); fit(Subset(all, range(200)), Subset(all, range(200, 240)))",
         "sound validation-leak",
+    ),
+    "a dataset that picks its rows itself": (
+        "fit(Through(200, 0, lambda _: random.randrange(40)))",
+        "unknown: One index gives other rows",
     ),
     "cut, then shuffled": ("fit(make(Rows(40), sampler=Cut(36)))", "rows-missed"),
     "shuffled, then cut": ("fit(make(Rows(40), sampler=Cut(40)))", "sound rows-missed"),

@@ -12,10 +12,15 @@ from ...core.words import count
 from ..logs.equal_rows import FEW_VALUES, MANY_COPIES, OVERSAMPLED, are_equal_by_nature, leak
 from ..logs.witness import Witness
 from .apart import Contents, doubts_of_content, reasons_of_hashes
-from .epochs import Training, said
+from .epochs import Training, doubt, said
 from .numbering import Numbering
 
 _BY_NATURE = f"{FEW_VALUES} Cut both parts from one dataset, whose indices settle it."
+_PICKS_ITSELF = (
+    "One index gives other rows each time, and one row comes under several indices, so the dataset seems to pick its "
+    "rows itself. shufflescope.observe judges them by their content."
+)
+_MANY_STRAYS = 0.1  # of the delivered rows
 _SPLIT_FIRST = "Split first, and only then oversample the training part. Remove other copies before the split."
 
 
@@ -49,6 +54,8 @@ def identify(training: Training, numbering: Numbering) -> Identity:
     )
     reasons = reasons_of_hashes(train, held, training.first) | {_BY_NATURE: is_natural and len(copied) > 0}
     found = Identity(doubts=doubts_of_content(training, numbering, reasons))
+    if train.changes and ((known[1:] == known[:-1]) & (owners[1:] != owners[:-1])).mean() > _MANY_STRAYS:
+        found.doubts.append(doubt(training.first, _PICKS_ITSELF))
     if is_natural:
         found.alike = copied
         return found
@@ -62,7 +69,7 @@ def identify(training: Training, numbering: Numbering) -> Identity:
 
 def judge_identity(witness: Witness, training: Training, numbering: Numbering, identity: Identity) -> None:
     measures = witness.judged.measures
-    witness.doubts += identity.doubts if witness.judged.run.validation else []
+    witness.doubts += [each for each in identity.doubts if witness.judged.run.validation or len(each.questions) > 1]
     same = common(measures.validated, measures.trained)
     leaked = np.union1d(same, common(identity.copied, measures.validated))
     if by_content := len(common(identity.copied, measures.validated)):
