@@ -190,6 +190,11 @@ CASES = {
         "fit(Through(200, 0, lambda _: random.randrange(40)))",
         "unknown: One index gives other rows",
     ),
+    "validation without a loader": (
+        "x_val = Rows(8).values; fit(Rows(40)); sum(x_val)",
+        "unknown: No loader was read for validation",
+    ),
+    "a loader that is not used": ("val_loader = make(Rows(8)); fit(Rows(40))", "sound"),
     "cut, then shuffled": ("fit(make(Rows(40), sampler=Cut(36)))", "rows-missed"),
     "shuffled, then cut": ("fit(make(Rows(40), sampler=Cut(40)))", "sound rows-missed"),
 }

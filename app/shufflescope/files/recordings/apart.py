@@ -103,13 +103,19 @@ def set_scoring_aside(training: Training, numbering: Numbering) -> bool:
 
 
 def judge_unread(witness: Witness, training: Training, recording: Recording) -> None:
-    """A job that ends early may not have come to its validation."""
+    """A job that ends early may not have come to its validation, and any job may validate without a loader."""
     marks = {name: cause for each in training.replicas for name, cause in each.process.marks.items()}
-    hint = None if witness.judged.run.validation else marks.get("hint")
-    if not recording.ran_to_its_end and (where := marks.get("unread") or hint):
-        sign = f"the loader of {where} was read" if "unread" in marks else f"any validation, of which {where} speaks"
-        witness.doubt(f"The job ended before {sign}. Record until it has validated.", "apart", "alike")
-        witness.hidden_questions |= {"apart"}
+    is_early, has_none = not recording.ran_to_its_end, not any(any(each.others) for each in training.replicas)
+    if is_early and "unread" in marks:
+        why = f"The job ended before the loader of {marks['unread']} was read. Record until it has validated."
+    elif is_early and has_none and "hint" in marks:
+        why = f"The job ended before any validation, of which {marks['hint']} speaks. Record until it has validated."
+    elif has_none and "handed-on" in marks and "unread" not in marks:
+        why = f"No loader was read for validation, but {marks['handed-on']} speaks of such rows. Validate through one."
+    else:
+        return
+    witness.doubt(why, "apart", "alike")
+    witness.hidden_questions |= {"apart"}
 
 
 def doubts_of_content(training: Training, numbering: Numbering, of_hashes: dict[str, bool]) -> list[Doubt]:

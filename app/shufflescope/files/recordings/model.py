@@ -97,7 +97,8 @@ class MarkEvent(BaseModel):
     # collected: no step came before its last batch, and several after. replayed: more steps than batches.
     # hashed: the form of its batches. varied: its rows take many values. plain: no code of the user's makes them.
     # transforms: a hash of those of its dataset.
-    # unread: a loader that was never read. hint: a line that speaks of validation.
+    # unread: a loader that was never read. hint: a line that speaks of validation. handed-on: one that passes such
+    # rows to a call.
     # averaged: the replicas of a DistributedDataParallel. weights: their hash. split-layers: tensor parallelism.
     event: Literal[
         "trained",
@@ -115,6 +116,7 @@ class MarkEvent(BaseModel):
         "transforms",
         "unread",
         "hint",
+        "handed-on",
         "averaged",
         "weights",
         "split-layers",

@@ -16,7 +16,7 @@ from .journal import Journal
 from .loaders import LoaderPass, kind_of, looks_of
 from .passes import TRAINING, VALIDATION, Feed, Pass, rank_and_replicas
 from .sites import Site, is_called_from, site_of_caller
-from .unread import hint_of_validation
+from .unread import hints_of_validation
 from .weights import parallelism
 
 _A_LOOK = 2  # batches
@@ -97,10 +97,10 @@ class Watcher:
             stopping.stop(is_rank=rank_and_replicas()[1] > 1)
 
     def _note_unread(self) -> None:
-        """For a job that ends early: where it might have gone on to validate."""
+        """Where the job may validate unseen, or might have gone on to."""
         made = [site for loader, site in list(self._sites.items()) if not self._was_read(loader, site)]
-        hint = hint_of_validation({site for site, _ in self._read})
-        for name, site in (("unread", next(iter(made), None)), ("hint", hint)):
+        hints = hints_of_validation({site for site, _ in self._read})
+        for name, site in (("unread", next(iter(made), None)), *hints.items()):
             if site and self._training:
                 self.journal.event(name, cause=f"{site.file}:{site.line}"[-1000:])
 
