@@ -303,3 +303,13 @@ def test_a_resumed_run_under_another_key_does_not_seem_to_have_other_transforms(
     code = "random.seed({}); fit(Rows(40), Rows(20, 40))"
     data = recorded(tmp_path, code.format(1)) + recorded(tmp_path, "torch.load('checkpoint'); " + code.format(2))
     assert gist(report_of(data)) == "sound"
+
+
+@pytest.mark.parametrize(("label", "expected"), [(3, "split-skew"), (0, "sound")])
+def test_validation_of_one_class_keeps_its_labels_unless_they_look_like_placeholders(tmp_path, label, expected):
+    code = f"""\
+    train, held = Rows(160), Rows(40, 160)
+    train.targets, held.targets = [at // 50 for at in range(160)], [{label}] * 40
+    fit(train, held)
+    """
+    assert gist(report_of(recorded(tmp_path, code))) == expected

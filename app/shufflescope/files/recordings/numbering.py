@@ -132,4 +132,4 @@ class Numbering:
         names = list(dict.fromkeys(name for own, _ in parts for name in own))
         number = {name: index for index, name in enumerate(names)}
         joined = np.concatenate([np.array([number[name] for name in own])[codes] for own, codes in parts])
-        return packed_labels(names, np.delete(joined, self._merged))
+        return packed_labels(names, np.delete(joined, self._merged)) if len(names) > 1 else None

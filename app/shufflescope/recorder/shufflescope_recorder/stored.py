@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Set
 from typing import Any, NamedTuple
 
 from . import frames
@@ -13,6 +13,7 @@ from .kinds import attributes, is_a, members
 HUGGING_FACE = "datasets.arrow_dataset.Dataset"
 _LABELS = ("targets", "labels", "_labels", "y", "label")
 _MOST_CLASSES = 200_000
+_PLACEHOLDERS = {0, -1, ""}  # what all rows of an unlabelled set may have
 _SAMPLED_ROWS = 32
 
 
@@ -71,7 +72,7 @@ def _label_columns(dataset: Any) -> tuple[list[Any], Any]:
     return [*map(own.get, _LABELS), *(members(tensors) or [])[1:][-1:]], own.get("classes")
 
 
-def _classes_of_rows(dataset: Any, size: int) -> list[Hashable] | None:
+def _classes_of_rows(dataset: Any, size: int, known: Set[Hashable]) -> list[Hashable] | None:
     candidates, names = _label_columns(dataset)
     for each in candidates:
         column = _column(each)
@@ -80,7 +81,8 @@ def _classes_of_rows(dataset: Any, size: int) -> list[Hashable] | None:
         values = members(each) or (list(each) if isinstance(each, range) else each.tolist())
         # Numbers or texts that seldom come twice are samples, not classes.
         classes = set(values) if set(map(type, values)) in ({int}, {str}, {bool}) else set()
-        if 1 < len(classes) <= min(_MOST_CLASSES, size // 2):
+        is_placeholder = len(classes) < 2 and classes <= _PLACEHOLDERS
+        if not is_placeholder and (len(classes) <= min(_MOST_CLASSES, size // 2) or classes <= known):
             # Two folders may number the same class differently, so its name counts where it has one.
             is_named = type(names) is list and set(map(type, names)) == {str} and len(set(names)) == len(names)
             return [names[one] for one in values] if is_named and classes <= set(range(len(names))) else values
@@ -98,7 +100,7 @@ class Classes:
 
     def payload(self, dataset: Any, size: int) -> bytes | None:
         """The dataset's class numbers as JSON, a line end, and each row's index among them."""
-        values = _classes_of_rows(dataset, size)
+        values = _classes_of_rows(dataset, size, self._numbers.keys())
         if not values:
             return None
         index = {each: at for at, each in enumerate(sorted(set(values)))}  # type: ignore[type-var]
