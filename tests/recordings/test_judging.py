@@ -195,6 +195,11 @@ CASES = {
         "unknown: No loader was read for validation",
     ),
     "a loader that is not used": ("val_loader = make(Rows(8)); fit(Rows(40))", "sound"),
+    "streams: texts that were doubled before the split": (
+        "all = random.sample([f'the sentence number {at % 300}' for at in range(450)], 450)\n"
+        "fit(Stream(all[:360], str), Stream(all[360:], str))",
+        "validation-leak",
+    ),
     "cut, then shuffled": ("fit(make(Rows(40), sampler=Cut(36)))", "rows-missed"),
     "shuffled, then cut": ("fit(make(Rows(40), sampler=Cut(40)))", "sound rows-missed"),
 }

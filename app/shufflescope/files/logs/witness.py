@@ -39,6 +39,7 @@ class Witness:
     likes: list[Json] = field(default_factory=list)  # scenarios without data that may give the very order
     training_rows: int = 0  # that the loader has, where that is known
     is_trained: bool = False
+    is_varied: bool = False  # its rows take so many values that two are not equal by chance
     never_shuffles: bool = False  # as its pipeline shows, where content cannot
     own: dict[str, Observation | None] = field(default_factory=dict)  # these take the place of a rule's
     excuses: dict[str, str] = field(default_factory=dict)  # why a problem is only a note
@@ -51,7 +52,7 @@ class Witness:
         found = {rule.code: each for rule, each in self.judged.observations.items()}
         if "not-shuffled" in found and self.is_trained:
             found["not-shuffled"] = replace(found["not-shuffled"], problem=True)
-        changes = self.own | (_of_content(self.judged, found) if self.judged.run.by_content else {})
+        changes = self.own | (_of_content(self, found) if self.judged.run.by_content else {})
         if self.never_shuffles and "same-order" in found:
             stored = Observation("Nothing shuffles: training rows come in stored order in every epoch.")
             changes |= {"same-order": None, "not-shuffled": stored}
@@ -80,7 +81,7 @@ class Witnessed(Diagnosis):
         unsteady = [Doubt(why, file=site.file, line=site.line) for why in _unsteady(judged) if run.by_content]
         if run.by_content and _holds_copies(judged.run):
             witness.allow_for_copies()
-        if run.by_content and _leaks_by_nature(judged):
+        if run.by_content and _leaks_by_nature(witness):
             unsteady.append(Doubt(FEW_VALUES, frozenset(["apart"]), site.file, site.line))
         super().__init__(judged.scenario, judged.meter, run, [*unsteady, *witness.doubts])
         self.witness, self.hidden_questions = witness, witness.hidden_questions
@@ -129,14 +130,14 @@ def _unsteady(judged: Diagnosis) -> Iterator[str]:
         yield f"These rows are told apart by their content, and {why}."
 
 
-def _of_content(judged: Diagnosis, found: dict[str, Observation]) -> dict[str, Observation | None]:
+def _of_content(witness: Witness, found: dict[str, Observation]) -> dict[str, Observation | None]:
     """Ids count the rows as they first came, so nothing is known of a stored order, or of rows that never came."""
     changes: dict[str, Observation | None] = dict.fromkeys(["not-shuffled", "weak-shuffle", "rows-missed"])
     if frozen := found.get("same-order"):
         changes["same-order"] = replace(
             frozen, message=frozen.message.removeprefix("Despite the shuffle, ").capitalize()
         )
-    measures = judged.measures
+    judged, measures = witness.judged, witness.judged.measures
     repeats = max(1 - len(each.distinct) / max(1, len(each.rows)) for each in judged.run.merged)
     why = "They are few, and may be different rows with equal content." if repeats < _MANY else ""
     why = why or "The same ones do in each epoch, so the data holds copies." * _holds_copies(judged.run)
@@ -144,7 +145,7 @@ def _of_content(judged: Diagnosis, found: dict[str, Observation]) -> dict[str, O
     if "validation-leak" in found:
         changes["validation-leak"] = (
             as_note(found["validation-leak"], FEW_VALUES)
-            if _leaks_by_nature(judged)
+            if _leaks_by_nature(witness)
             else leak(common(measures.validated, measures.trained), 0, len(measures.validated))
         )
     return changes
@@ -163,7 +164,9 @@ def _holds_copies(run: Run) -> bool:
     )
 
 
-def _leaks_by_nature(judged: Diagnosis) -> bool:
-    measures, first = judged.measures, judged.run.merged[0]
+def _leaks_by_nature(witness: Witness) -> bool:
+    if witness.is_varied:
+        return False
+    measures, first = witness.judged.measures, witness.judged.run.merged[0]
     leaked = len(common(measures.validated, measures.trained))
     return leaked > 0 and are_equal_by_nature(first.rows[first.passes == 0], leaked / len(measures.validated))

@@ -31,6 +31,10 @@ class Training:
         return self.replicas[0].epochs[0]
 
     @property
+    def is_varied(self) -> bool:
+        return any("varied" in each.marks for replica in self.replicas for each in replica.epochs)
+
+    @property
     def has_one_key(self) -> bool:
         """Otherwise equal rows have other hashes on each machine."""
         return len({each.epochs[0].start.key_id for each in self.replicas}) == 1

@@ -47,6 +47,7 @@ def examine(
         judged,
         said(training.first, ""),
         is_trained=training.is_trained,
+        is_varied=training.is_varied,
         doubts=training.doubts,
         hidden_questions=frozenset(question for question, arises in hidden.items() if arises),
         notes=training.notes,

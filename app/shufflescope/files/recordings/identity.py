@@ -49,7 +49,7 @@ def identify(training: Training, numbering: Numbering) -> Identity:
     twins = np.flatnonzero(known[1:] == known[:-1]) if not train.changes else NO_INTS
     is_natural = (
         len(twins) > 0
-        and not any("varied" in each.marks for each in epochs)
+        and not training.is_varied
         and are_equal_by_nature(train.of_hashed, len(copied) / max(1, len(held.all)))
     )
     reasons = reasons_of_hashes(train, held, training.first) | {_BY_NATURE: is_natural and len(copied) > 0}
