@@ -8,12 +8,17 @@ from ...analysis.findings.restart import observed
 from ...analysis.restarts import Damage, replayed
 from ...core.arrays import NO_INTS, repeated, union
 from ...core.questions import ALL_QUESTIONS, Doubt
-from ...core.run import Run
+from ...core.run import Epoch, Run
 from ..logs.witness import Said, Witness
 from .epochs import Training
 from .model import Resumption
 
 _OF_THE_BROKEN_EPOCH = ("rows-missed", "rows-repeated", "duplicate-in-batch", "replicas-overlap", "passes-mix")
+_ALIKE = 16  # rows
+_RUNS_ON = (
+    "One iterator runs through the epochs, and the job was restarted. No earlier order comes back, but whether the "
+    "pass that was under way is finished is not checked."
+)
 _TWO_RUNS = (
     "The earlier run ended well, and the later one is not seen to load a checkpoint, so it may be a job of its own. "
     "If so, check each alone."
@@ -32,13 +37,17 @@ _SKIP = (
 
 def first_damage(run: Run, training: Training) -> tuple[Resumption, Damage] | None:
     found = ((each, _damage(run, training, each)) for each in training.resumptions if each.epoch < len(run.merged))
-    return next((each for each in found if each[1]), None)
+    return next((each for each in found if each[1] or training.first.start.runs_on), None)
 
 
 def _damage(run: Run, training: Training, at: Resumption) -> Damage:
     first, own, broken = training.first, run.train[0].epochs, run.merged[at.epoch]
-    if at.step >= own[at.epoch].steps or first.start.runs_on:
+    if at.step >= own[at.epoch].steps:
         return Damage()
+    if first.start.runs_on:
+        return Damage(
+            replays=None if _begins_alike_again(own[: at.epoch]) else replayed(run.train[0], at.epoch, at.step)
+        )
     # An order that comes back in each epoch is not the restart's doing.
     unbroken = [*pairwise(own[: at.epoch]), *pairwise(own[at.epoch + (at.step > 0) :])]
     is_frozen = any(np.array_equal(one.rows, other.rows) for one, other in unbroken)
@@ -59,8 +68,18 @@ def _damage(run: Run, training: Training, at: Resumption) -> Damage:
     )
 
 
+def _begins_alike_again(epochs: list[Epoch]) -> bool:
+    """As where each pass has one order. That it comes back is then not the restart's doing."""
+    rows = np.concatenate([NO_INTS, *(each.rows for each in epochs)])
+    later = np.flatnonzero(rows == rows[:1])[1:]
+    return any(np.array_equal(rows[at : at + _ALIKE], rows[:_ALIKE]) for at in later)
+
+
 def judge_restart(witness: Witness, at: Resumption, damage: Damage) -> None:
     """The other rules have judged the epochs before it, or else the broken one, whose faults are the restart's."""
+    if not damage:
+        witness.doubt(f"{_RUNS_ON} {_LATER_EPOCHS}", "complete")
+        return
     if at.epoch == 0:
         witness.own |= dict.fromkeys([*_OF_THE_BROKEN_EPOCH, "short-batch", "class-drift"])
     witness.own["bad-restart"] = observed(damage, at.epoch)
