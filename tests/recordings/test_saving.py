@@ -61,3 +61,16 @@ def test_two_runs_under_one_name_both_stay(tmp_path, epochs_in, was_there):
         record(tmp_path, training(3))
         slow.communicate(b"\n")
     assert sorted(epochs_in().values()) == [2, 3]
+
+
+@pytest.mark.sample(1)
+@pytest.mark.parametrize(
+    ("first", "later"),
+    [(training(2) + "1 / 0", training(2)), (training(2), "torch.load('checkpoint')\n" + training(3))],
+    ids=["it died", "a checkpoint is loaded"],
+)
+def test_a_run_that_may_be_resumed_is_kept(tmp_path, epochs_in, first, later):
+    record(tmp_path, first)
+    said = record(tmp_path, later).stderr
+    assert len(epochs_in()) == 2
+    assert "cat train.2.recording train.recording" in said

@@ -86,5 +86,8 @@ def _finish(saved: Output, status: int, signs: Path) -> str:
     if saved.file != saved.wanted:
         said.append(f"{saved.wanted} is another run's, which holds more or came meanwhile, and stays as it is.")
     if saved.earlier:
-        said.append(f"The earlier recording holds more, and is kept as {saved.earlier}.")
+        said.append(f"The earlier recording is kept as {saved.earlier}.")
+    if saved.may_resume:
+        both = shlex.join(map(str, (saved.earlier or saved.wanted, saved.file)))
+        said.append(f"If this run resumed that one, check them together: `cat {both} > both.recording`.")
     return " ".join([*said, f"Recorded {saved.file}. See it with: shufflescope open {shlex.quote(str(saved.file))}"])

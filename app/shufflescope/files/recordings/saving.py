@@ -39,19 +39,25 @@ def _worth(recording: Recording) -> tuple[int, bool]:
     return max(epochs, default=0), not any(each.fault for each in recording.processes)
 
 
-def _is_better(file: Path, other: Recording) -> bool:
+def _read(file: Path) -> Recording | None:
     """One that cannot be read may be of a later format."""
     try:
         data = file.read_bytes()
-        return bool(data) and _worth(read_recording(data, Meter(Limits.lifted()))) > _worth(other)
+        return read_recording(data, Meter(Limits.lifted())) if data else Recording([], 0)
     except (OSError, ScenarioError):
-        return True
+        return None
+
+
+def _may_resume(later: Recording, earlier: Recording) -> bool:
+    loads = [max((process.loads for process in each.processes), default=0) for each in (earlier, later)]
+    return earlier.has_batches and (earlier.status != 0 or loads[1] > loads[0])
 
 
 class Output:
     def __init__(self, name: str) -> None:
         self.wanted = Path(name)
         self.earlier: Path | None = None  # where the recording that had the name is kept
+        self.may_resume = False  # whether this run may go on from that one
         try:
             if self.wanted.exists() and self.wanted.stat().st_size:
                 with self.wanted.open("rb") as opened:
@@ -102,14 +108,16 @@ class Output:
     def take_name(self, recording: Recording, ended_well: bool) -> None:
         """Not from a run that has used it meanwhile. A better recording gives way only if this run ended well."""
         found = _state(self.wanted)
-        is_worse = found is not None and _is_better(self.wanted, recording)
+        earlier = _read(self.wanted) if found else None
+        is_worse = found is not None and (not earlier or _worth(earlier) > _worth(recording))
+        self.may_resume = bool(earlier and _may_resume(recording, earlier))
         if found not in (None, self._found) or (is_worse and not ended_well):
             return
         # Moved first and looked at afterwards, since the machines of one job end at the same moment.
         moved = _claim_beside(self.wanted)
         with contextlib.suppress(FileNotFoundError):
             self.wanted.replace(moved)
-        if is_worse or (moved.stat().st_size and _state(moved) != found):
+        if is_worse or self.may_resume or (moved.stat().st_size and _state(moved) != found):
             self.earlier = moved
         else:
             moved.unlink()
