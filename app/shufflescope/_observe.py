@@ -1,11 +1,11 @@
 """`shufflescope.observe`: the findings of live iterables, of any framework."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -17,8 +17,8 @@ from .core.limits import Limits, check_count
 from .core.meter import Meter
 from .files.recordings import is_recording
 from .files.recordings.numbering import first_seen
-from .files.recordings.observed import Observed
-from .recorder.shufflescope_recorder import content
+from .files.recordings.observed import Observed, is_observed
+from .recorder.shufflescope_recorder import columns, content, inputs
 
 OfBatch = Callable[[Any], Any]
 
@@ -30,8 +30,11 @@ class _Reader:
     rows_left: int
     labels: list[Any] = field(default_factory=list)  # of all rows, as they came
     has_ids: bool = True  # and not hashes of the rows' content
+    is_varied: bool | None = None  # whether their inputs alone tell rows apart; the first batch decides
+    forms: list[str] = field(default_factory=list)  # of each reading, where its content is hashed
 
     def epoch(self, batches: Iterator[Any], steps: int | None) -> Items:
+        self.forms.append("")
         rows = [own for batch in islice(batches, steps) if len(own := self._rows(batch))]
         return Items(np.concatenate([NO_INTS, *rows]), (splits_of(np.array([len(each) for each in rows], np.int64)),))
 
@@ -41,7 +44,7 @@ class _Reader:
             rows = told.astype(np.int64)
         else:
             self.has_ids = False
-            rows = np.array(content.hashes(batch if told is None else told), np.int64)
+            rows = np.array(self._hashes(batch) if told is None else content.hashes(told), np.int64)
         if self.label:
             labels = _flat(self.label(batch))
             if len(labels) != len(rows):
@@ -53,6 +56,24 @@ class _Reader:
         if self.rows_left < 0:
             raise ScenarioError(("steps",), "This gives more rows than the limit. If the data never ends, pass steps.")
         return rows
+
+    def _hashes(self, batch: Any) -> list[int]:
+        """Without labels and weights if it can, since validation may go without them."""
+        plain, size = _with_numpy(batch), content.rows_in(batch) or 0
+        own = inputs.inputs_of(plain, size) if size else []
+        self.is_varied = columns.are_varied(own) if self.is_varied is None else self.is_varied
+        own = own if self.is_varied or not size else inputs.columns_of(plain, size)
+        self.forms[-1] = self.forms[-1] or columns.form(own)
+        return columns.hashes(own) or content.hashes(batch)
+
+
+def _with_numpy(value: Any) -> Any:
+    """In place of the arrays of TensorFlow, JAX or pandas."""
+    if isinstance(value, Mapping):
+        return {str(name): _with_numpy(each) for name, each in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_with_numpy, value))
+    return np.asarray(value) if hasattr(value, "__array__") and not hasattr(value, "detach") else value
 
 
 def _flat(values: Any) -> np.ndarray:
@@ -72,12 +93,18 @@ class ObservedResult(Result):
         self._observed = observed
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write a recording, which `shufflescope check` and the page open. It replaces no other kind of file."""
+        """Write a recording, which `shufflescope check` and the page open. It replaces only another such result."""
         if Path(path).is_file():
             with Path(path).open("rb") as file:
-                if (start := file.read(100)) and not is_recording(start):
-                    raise ScenarioError(("path",), f"{path} exists, and is not a recording. Name another file.")
+                start = file.read(1000)
+            if start and not is_recording(start):
+                raise ScenarioError(("path",), f"{path} exists, and is not a recording. Name another file.")
+            if start and not is_observed(start):
+                raise ScenarioError(("path",), f"{path} holds a job that was recorded. Name another file.")
         Path(path).write_bytes(self._observed.recording())
+
+    def link(self, server: str = "") -> NoReturn:
+        raise ScenarioError((), "A link holds a scenario, and what was observed has none. Use save, and open the file.")
 
 
 def observe(
@@ -140,7 +167,8 @@ def _observed(reader: _Reader, read: list[Items], streams: int, steps: int | Non
     labels = list(map(_name, reader.labels))
     names = sorted(set(labels), key=lambda name: (isinstance(name, str), name))
     number = {name: index for index, name in enumerate(names)}
-    return Observed(read, streams, steps, reader.has_ids, np.array([number[each] for each in labels], np.int64), names)
+    classes = np.array([number[each] for each in labels], np.int64)
+    return Observed(read, streams, steps, reader.has_ids, classes, names, reader.forms, bool(reader.is_varied))
 
 
 def _name(label: Any) -> int | str:

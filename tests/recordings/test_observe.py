@@ -1,9 +1,11 @@
 import random
+import shutil
 
 import numpy as np
 import pytest
 
 from shufflescope import Limits, ScenarioError, observe
+from tests.support.recordings import REAL
 
 
 class Loader:
@@ -130,3 +132,45 @@ def test_saving_replaces_no_other_kind_of_file(tmp_path):
     with pytest.raises(ScenarioError, match="not a recording"):
         observe(Loader()).save(file)
     assert file.read_text() == "mine"
+
+
+def test_saving_replaces_its_own_file_but_not_a_jobs(tmp_path):
+    for _ in range(2):
+        observe(Loader()).save(tmp_path / "seen.recording")
+    shutil.copy(REAL / "workers.recording", job := tmp_path / "job.recording")
+    with pytest.raises(ScenarioError, match="holds a job"):
+        observe(Loader()).save(job)
+
+
+def test_it_has_no_link():
+    with pytest.raises(ScenarioError, match="save"):
+        observe(Loader()).link()
+
+
+X = np.random.default_rng(0).normal(size=(200, 8))
+
+
+def batches(*columns):
+    return [[each[at : at + 10] for each in columns] for at in range(0, len(columns[0]), 10)]
+
+
+def test_a_weight_beside_the_training_rows_hides_no_leak():
+    labels = np.arange(200) % 2
+    assert "validation-leak" in problems(observe(batches(X, labels, np.ones(200)), batches(X[:40], labels[:40])))
+
+
+@pytest.mark.parametrize(
+    "held", [batches(X[:40].astype("float32")), Loader(range(40), noise=0.1)], ids=["another type", "changing rows"]
+)
+def test_validation_whose_content_could_not_match_is_not_checked(tmp_path, answer, held):
+    result = observe(batches(X) if isinstance(held, list) else Loader(), held)
+    assert still_open(result)["apart"] == "not-checked"
+    result.save(file := tmp_path / "seen.recording")
+    assert {each["question"]: each["answer"] for each in answer("check", file)["questions"]}["apart"] == "not-checked"
+
+
+def test_advice_names_no_framework(tmp_path, answer):
+    observe(Loader(shuffles=False), Loader(range(40))).save(file := tmp_path / "seen.recording")
+    advice = {each["code"]: each["advice"] for each in answer("check", file)["findings"]}
+    assert advice["validation-leak"].startswith("Leave the validation rows out")
+    assert advice["same-order"] == "Shuffle all rows anew in each epoch, before they are batched."

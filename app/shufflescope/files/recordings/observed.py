@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...analysis.findings import RULES, Diagnosis
+from ...analysis.findings import Diagnosis
 from ...analysis.findings.rule import Observation
 from ...core.arrays import NO_INTS, Ints, splits_of
 from ...core.data import Data
@@ -18,6 +18,7 @@ from ...recorder.shufflescope_recorder import frames
 from ..logs import Log
 from ..logs.agreement import ExaminedLog, compared
 from ..logs.doubts import too_few_epochs
+from ..logs.equal_rows import OTHER_FORM, OTHER_ROWS, hardly_come_again
 from ..logs.run import logged_run
 from ..logs.witness import Witness, Witnessed
 from .model import Recording
@@ -25,6 +26,19 @@ from .reading import recording_error
 
 _IDS, _ROWS = "observed ids", "observed rows"
 _PROCESS = 1
+_ADVICE = {  # what made the batches is not known
+    "validation-leak": "Leave the validation rows out of training: split once, before any shuffle or oversampling.",
+    "split-skew": "Shuffle the stored rows once, before any split.",
+    "runs-dry": "Repeat the data, or ask for fewer steps.",
+    "short-batch": "Leave out the last batch, or choose a batch size that leaves it more rows.",
+    **dict.fromkeys(
+        ["rows-missed", "rows-repeated", "duplicate-in-batch", "passes-mix"], "Give each row once in each pass."
+    ),
+    **dict.fromkeys(
+        ["same-order", "same-batches", "not-shuffled", "weak-shuffle", "poor-class-mix", "class-drift"],
+        "Shuffle all rows anew in each epoch, before they are batched.",
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -35,6 +49,8 @@ class Observed:
     has_ids: bool  # otherwise the rows are numbered as they first came
     classes: Ints  # of all rows as they came, or of none
     names: list[int | str]  # of the classes
+    forms: list[str]  # of the first batch of each reading; hashes can be compared only within one form
+    is_varied: bool
 
     def judged(self, meter: Meter, labelled: Data | None = None, is_mixed: bool = False) -> Witnessed:
         log, steps = Log({("train", 0): self.read[:: self.streams]}, ""), self.steps
@@ -43,16 +59,25 @@ class Observed:
         doubts: list[Doubt] = []
         run = logged_run(log, labelled or self._data(doubts), meter, is_mixed)
         intent = replace(run.intent, shuffles=run.intent.shuffles or not self.has_ids, splits=self.streams > 1)
-        run = replace(run, intent=intent, modelled="what was observed", by_content=not self.has_ids)
+        run = replace(run, intent=intent, modelled="Batches, as observed", by_content=not self.has_ids)
         run = replace(run, steps=[steps] if run.steps_per_epoch else [None])
         judged = Diagnosis(Scenario(data=run.storage.data), meter, logged=run)
-        usual = {each.code: f"{each.usual_fix.capitalize()}." for each in RULES if each.usual_fix}
-        witness = Witness(judged, advice=usual, doubts=[*doubts, *too_few_epochs(judged.measures)])
+        doubts += [*too_few_epochs(judged.measures), *self._doubts_of_content()]
+        witness = Witness(judged, advice=_ADVICE, is_varied=self.is_varied, doubts=doubts)
         if steps and not run.steps_per_epoch:
             witness.excuses["class-drift"] = "Only a part of the data was read in each epoch."
             dry = next((index for index, each in enumerate(run.train[0].epochs, 1) if each.steps < steps), None)
             witness.own["runs-dry"] = Observation(f"The data runs out in epoch {dry}.") if dry else None
         return Witnessed(run, witness)
+
+    def _doubts_of_content(self) -> list[Doubt]:
+        if self.has_ids or self.streams == 1:
+            return []
+        reasons = {
+            OTHER_FORM: not set(self.forms[1::2]) <= set(self.forms[::2]),
+            OTHER_ROWS: hardly_come_again([each.values for each in self.read[1::2]]),
+        }
+        return [Doubt(f"{why} So does a key.", frozenset(["apart"])) for why, holds in reasons.items() if holds][:1]
 
     def _data(self, doubts: list[Doubt]) -> Data | None:
         """The labels, if each row of the range of ids came, and always with the same one."""
@@ -91,7 +116,14 @@ class Observed:
             frames.event(_PROCESS, "pass", number=at + 1, **own, **unknown, **plain),
             frames.event(_PROCESS, "end", number=at + 1, ended=True, stepped=False),
             *[frames.event(_PROCESS, "trained", number=at + 1)] * (role == "training"),
+            frames.event(_PROCESS, "hashed", number=at + 1, cause=self.forms[at]),
+            *[frames.event(_PROCESS, "varied", number=at + 1)] * self.is_varied,
         ]
+
+
+def is_observed(start: bytes) -> bool:
+    """By the start of a recording."""
+    return b'"library":"observe"' in start
 
 
 def observed_in(recording: Recording) -> Observed | None:
@@ -111,6 +143,8 @@ def observed_in(recording: Recording) -> Observed | None:
         pipelines[0].source == _IDS,
         classes if len(classes) == sum(len(each.rows) for each in passes) else NO_INTS,
         names.tolist(),
+        [each.marks.get("hashed", "") for each in passes],
+        "varied" in passes[0].marks,
     )
 
 
