@@ -295,7 +295,9 @@ def offered(data):
 
 
 def test_a_pipeline_is_offered_for_the_very_order_or_its_kind_or_not_at_all(tmp_path):
-    assert offered(recorded(tmp_path, "fit(make(Rows(40), shuffle=False))")).words.endswith("gives this very order.")
+    assert offered(recorded(tmp_path, "fit(make(Rows(40), shuffle=False))")).words.startswith(
+        "The pipeline gives this very order. There"
+    )
     assert offered(recorded(tmp_path, CASES["cut, then shuffled"][0])) is None
     kind = offered((REAL / "torchrun.recording").read_bytes())
     document = to_document(kind.scenario)

@@ -1,11 +1,12 @@
 """A log examined, alone or against a scenario."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import product
 
 import numpy as np
 
 from ...analysis.findings import Diagnosis
+from ...core.arrays import NO_INTS, Ints
 from ...core.data import Data
 from ...core.edit import changed
 from ...core.items import Items
@@ -19,6 +20,8 @@ from . import Log
 from .doubts import too_few_epochs, too_few_rows
 from .run import logged_run
 from .witness import Witnessed
+
+_BY_CONTENT = " The rows have no ids, so a difference would show only where they come again."
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,9 @@ class ExaminedLog:
     difference: Difference | None = None  # if that is in training
     is_repeatable: bool = True  # the scenario's order is the same in each run
     unfit_labels: str = ""  # why the labels that were given are not used
+    arrivals: Ints = field(
+        default_factory=lambda: NO_INTS
+    )  # the scenario's id for each row that is known by content, if the two agree
 
 
 def examine_log(
@@ -73,11 +79,14 @@ def compared(
             False,
             f"The {noun} has a {extra.name} stream of replica {extra.replica}, and the scenario has none.",
         )
+    arrivals = _arrivals(real.run, run) if real.run.by_content else NO_INTS
     same = longer = 0
     unit, units = ("batch", "batches") if is_batched else ("row", "rows")
     for index, stream in product(range(epochs), streams):
         own = modelled[stream.name, stream.replica]
         there, here = _flat(stream.epochs[index], real.run), _flat(own.epochs[index], run)
+        if len(arrivals):  # in the ids that the real run is shown with
+            here = Items(_places_in(arrivals, here.values), here.splits)
         if not is_batched:  # one id a line tells the order, but not the batches
             here = Items(here.values, (np.arange(len(here.values) + 1),))
         if (step := _first_difference(there, here)) is not None:
@@ -91,7 +100,28 @@ def compared(
     rest = f" The scenario has {count(longer, f'more {unit}', f'more {units}')} in these epochs." if longer else ""
     how = "logged" if noun == "log" else "recorded"
     steps = count(same, f"{how} {unit}", f"{how} {units}")
-    return ExaminedLog(real, read, True, f"The {noun} and the scenario agree on all {steps}.{rest}")
+    rest += _BY_CONTENT * real.run.by_content
+    return ExaminedLog(real, read, True, f"The {noun} and the scenario agree on all {steps}.{rest}", arrivals=arrivals)
+
+
+def _arrivals(real: Run, run: Run) -> Ints:
+    """The scenario's ids in the order in which they first come, as far as the real run went."""
+    modelled = {(stream.name, stream.replica): stream for stream in run.streams}
+    ids = [
+        modelled[stream.name, stream.replica].epochs[index].rows[: len(epoch.rows)]
+        for stream in (*real.train, *(real.validation if run.validation else ()))
+        for index, epoch in enumerate(stream.epochs)
+    ]
+    rows, firsts = np.unique(np.concatenate(ids), return_index=True)
+    arrivals: Ints = rows[np.argsort(firsts)] + run.storage.data.start
+    return arrivals
+
+
+def _places_in(arrivals: Ints, ids: Ints) -> Ints:
+    """One that never came gets a place beyond all others."""
+    order = np.argsort(arrivals)
+    places = order[np.minimum(arrivals.searchsorted(ids, sorter=order), len(order) - 1)]
+    return np.where(arrivals[places] == ids, places, len(arrivals))
 
 
 def _flat(epoch: Epoch, run: Run) -> Items:

@@ -8,8 +8,10 @@ import numpy as np
 
 from ...analysis.findings import Diagnosis
 from ...core.arrays import Ints
+from ...core.edit import changed
 from ...core.errors import ScenarioError
 from ...core.fields import Json
+from ...core.labels import packed_labels
 from ...core.meter import Meter
 from ...core.questions import ALL_QUESTIONS
 from ...document import Scenario, from_document, to_document
@@ -17,6 +19,7 @@ from ..logs.agreement import compared
 from ..logs.witness import Witnessed
 from .model import Pass
 
+_ONLY_A_NOTE = " There, stored order is only a note, since a pipeline does not show that it is trained on."
 _MOST_TRIES = 8
 _MOST_TRIED_ROWS = 500_000  # delivered by all tries together, so that a large recording opens as fast as without
 
@@ -73,20 +76,30 @@ def as_pipeline(real: Witnessed, meter: Meter) -> AsPipeline | None:
     if rows > _MOST_TRIED_ROWS:
         words = "has the recorded loader's settings. It is too large to be tried here; a comparison tells more."
         return AsPipeline(scenarios[0], f"The pipeline {words}") if scenarios and not run.by_content else None
-    of_its_kind = None
+    of_its_kind, aside = None, _ONLY_A_NOTE * ("not-shuffled" in real.problems)
     for scenario in scenarios[: _MOST_TRIED_ROWS // rows]:
         try:
             own = meter.for_a_part(0)
-            if compared(real, "", scenario, own).agrees:
-                return AsPipeline(scenario, "The pipeline gives this very order.")
+            if (examined := compared(real, "", scenario, own)).agrees:
+                stored = _in_stored_order(scenario, examined.arrivals)
+                return AsPipeline(stored, f"The pipeline gives this very order.{aside}")
             if not of_its_kind and _faults(Diagnosis(scenario, own.afresh())) == _faults(real):
                 of_its_kind = scenario
         except ScenarioError:
             continue
-    words = "The pipeline gives this kind of order, with the same problems, but not this very order."
+    words = f"The pipeline gives this kind of order, with the same problems, but not this very order.{aside}"
     # Nothing is known of how an iterable dataset of one's own orders its rows.
     is_unknown = run.by_content and of_its_kind and of_its_kind.framework == "pytorch"
     return AsPipeline(of_its_kind, words) if of_its_kind and not is_unknown else None
+
+
+def _in_stored_order(scenario: Scenario, arrivals: Ints) -> Scenario:
+    """Rows that are known by content have their labels in the order in which they first came."""
+    data = scenario.data
+    if not data.labels or len(arrivals) != data.size:
+        return scenario
+    names, codes = data.labels.numbered(data.size)
+    return changed(scenario, data=changed(data, labels=packed_labels(names, codes[np.argsort(arrivals)])))
 
 
 def _valid(document: Json) -> Scenario | None:

@@ -11,6 +11,7 @@ from ...frameworks import framework_of
 from .model import Operator, Pass, Pipeline
 
 _SIZES = {"shuffle": "buffer_size", "batch": "batch_size", "repeat": "count", "take": "count", "skip": "count"}
+_NO_GLOBAL_SEED = 87654321  # what TensorFlow takes in its place
 _CUTS = ("take", "skip")
 _PLAIN = ("cache", "map", "prefetch", "unbatch")
 _ORDER = ("same-order", "same-batches", "not-shuffled", "weak-shuffle", "poor-class-mix", "class-drift")
@@ -49,9 +50,11 @@ def scenario_like(first: Pass, rows: int, replicas: int, validates: bool = False
     shuffle = [{"op": "shuffle", "buffer_size": rows}] * pipeline.shuffle
     ops = [batch, *shuffle] if pipeline.source == "PyDataset" else [*shuffle, batch]
     ops = [_written(each, rows) for each in _modelled(pipeline)] if pipeline.operators else ops
+    seeds = (each.seeds[0] for each in pipeline.operators if each.seeds)
     return {
         "framework": "tf.data",
         "replicas": replicas,
+        "global_seed": next((each for each in seeds if each != _NO_GLOBAL_SEED), None),
         "loop": "fit" if pipeline.fit else "for",
         "steps_per_epoch": pipeline.steps,
         "pipeline": _with_a_split(ops) if validates else ops,
@@ -81,7 +84,7 @@ def _written(each: Operator, rows: int) -> Json:
     if each.op in _SIZES and each.size is not None:  # a negative size stands for all
         op[_SIZES[each.op]] = each.size if each.size >= 0 else None if each.op == "repeat" else rows
     if each.op == "shuffle":
-        op["reshuffle_each_iteration"] = each.reshuffles
+        op |= {"reshuffle_each_iteration": each.reshuffles, "seed": each.seeds and each.seeds[1]}
     return op | ({"drop_remainder": each.drop_remainder} if each.op == "batch" else {})
 
 

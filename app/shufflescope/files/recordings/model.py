@@ -37,6 +37,7 @@ class Operator(BaseModel):
     size: Annotated[int, Field(ge=-2, le=2**63)] | None  # of its buffer or its batch, or its count
     drop_remainder: bool
     reshuffles: bool
+    seeds: tuple[int, int] | None = None  # the global one and its own
     by_keras: bool = False  # a function such as image_dataset_from_directory calls it
     file: _Name
     line: _Number

@@ -67,6 +67,12 @@ def _size(dataset: Any) -> int | None:
     return next((_number(own) for name in _NUMBERS if (own := attributes(dataset).get(name)) is not None), None)
 
 
+def _seeds(dataset: Any) -> list[int] | None:
+    """The global one and its own. TensorFlow has (0, 0) for none."""
+    seeds = [_number(attributes(dataset).get(name)) or 0 for name in ("_seed", "_seed2")]
+    return seeds if any(seeds) and min(seeds) >= 0 else None
+
+
 def _nodes(dataset: Any) -> Iterator[Any]:
     """Of the function that it applies to each row, and of all that this calls."""
     if function := attributes(dataset).get("_map_func"):
@@ -106,6 +112,7 @@ class Pipeline:
                 "size": _size(each),
                 "drop_remainder": bool(_number(attributes(each).get("_drop_remainder"))),
                 "reshuffles": attributes(each).get("_reshuffle_each_iteration") is not False,
+                "seeds": _seeds(each),
                 "by_keras": each in _made_by_keras,
                 "file": site_of(each).file,
                 "line": site_of(each).line,
