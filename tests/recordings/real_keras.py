@@ -19,6 +19,8 @@ RUNS = {  # by backend and way: the verdict, or the problems
     "tensorflow-shuffled-once": ["same-batches"],
     "tensorflow-generator": "sound",
     "tensorflow-by-hand": "sound",
+    "tensorflow-runs-on": "sound",
+    "torch-cast": "unknown",
     "torch-arrays": "sound",
     "torch-overlap": ["validation-leak"],
     "torch-cached": ["same-order"],
@@ -47,6 +49,8 @@ def comparable(name, streams):
     """Arrays and a DataLoader keep their row numbers. Others are numbered as they come; noisy ones are new."""
     if name.endswith(("arrays", "loader")):
         return streams
+    if name.endswith("cast"):  # its validation rows do not show as the training's
+        return streams["train"]
     if name.endswith("augmented"):
         return {stream: [list(map(len, each)) for each in epochs] for stream, epochs in streams.items()}
     numbers = defaultdict(lambda: len(numbers))

@@ -9,11 +9,13 @@ import numpy as np
 import pytest
 
 from shufflescope import Limits
+from shufflescope.core.edit import changed
 from shufflescope.core.meter import Meter
 from shufflescope.files.recordings import examine_recording
+from shufflescope.files.recordings.answers import report_of_recording
 from shufflescope.files.recordings.as_pipeline import as_pipeline
-from shufflescope.files.recordings.reading import read_recording
-from shufflescope.recorder.shufflescope_recorder import arrays, columns, tensors
+from shufflescope.files.recordings.reading import frames_of, read_recording
+from shufflescope.recorder.shufflescope_recorder import arrays, columns, frames, tensors
 from tests.recordings.real_keras import RUNS, hold
 from tests.support.recordings import REAL, environment
 from tests.support.server import COMMAND
@@ -86,6 +88,26 @@ def test_it_can_be_edited_as_a_pipeline_with_the_same_problems(name, ops):
     meter = Meter(Limits())
     offered = as_pipeline(examine_recording(recorded(name).read_bytes(), None, meter).diagnosis, meter)
     assert [each.op for each in offered.scenario.pipeline] == ops
+
+
+def test_a_seeded_dataset_agrees_with_its_scenario_though_its_rows_have_no_ids():
+    data, meter = recorded("tensorflow-runs-on").read_bytes(), Meter(Limits())
+    offered = as_pipeline(examine_recording(data, None, meter).diagnosis, meter)
+    assert offered.words == "The pipeline gives this very order."
+    assert (offered.scenario.global_seed, offered.scenario.pipeline[0].seed) == (0, 1)
+    classes, stored = offered.scenario.data.labels.numbered(240)[1], np.random.RandomState(1).permutation(240) % 3
+    assert len(set(zip(classes, stored, strict=True))) == 3
+    assert examine_recording(data, offered.scenario, Meter(Limits())).agrees
+    assert not examine_recording(data, changed(offered.scenario, global_seed=5), Meter(Limits())).agrees
+
+
+def test_an_endless_dataset_that_starts_over_after_a_crash_is_a_bad_restart():
+    data = recorded("tensorflow-runs-on").read_bytes()
+    died = data.removesuffix(frames.event(0, "exit", status=0)) + frames.event(0, "exit", status=1)
+    of_another_process = (frames.frame(kind, own // 2, bytes(rest)) for kind, own, rest in frames_of(data))
+    both = examine_recording(b"".join([died, frames.FIRST_LINE, *of_another_process]), None, Meter(Limits()))
+    assert both.diagnosis.problems == ["bad-restart"]
+    assert "skip the batches" in report_of_recording("", both).findings[0].advice
 
 
 def test_a_random_map_hides_no_leak_behind_a_yes(answer):

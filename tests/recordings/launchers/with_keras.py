@@ -153,6 +153,8 @@ WAYS = {
     "by-hand": by_hand,
     "long": lambda: fit(Batches(reshuffles=True), epochs=1000, validation_data=(X[200:], Y[200:])),
     "long-by-hand": lambda: by_hand(1000),
+    "runs-on": lambda: fit(dataset().shuffle(240, seed=1).repeat().batch(10), steps_per_epoch=24),
+    "cast": lambda: fit(abs(X[:200]) // 1, Y[:200], validation_data=(abs(X[:40]).astype("uint8"), Y[:40])),
 }
 
 if __name__ == "__main__":

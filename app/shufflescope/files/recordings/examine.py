@@ -58,7 +58,7 @@ def examine(
     judge_identity(witness, training, numbering, identity)
     judge_unread(witness, training, recording)
     if restart:
-        judge_restart(witness, *restart)
+        judge_restart(witness, *restart, training.first.start.runs_on)
     judge_pipelines(witness, training)
     _prepare_remedies(witness, training)
     if not training.is_trained:

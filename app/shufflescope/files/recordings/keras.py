@@ -34,7 +34,7 @@ def judge_pipelines(witness: Witness, training: Training) -> None:
     rows = max(1, len(witness.judged.measures.trained))
     witness.like = scenario_like(training.first, rows, len(training.replicas), bool(witness.judged.run.validation))
     witness.advice = {}
-    for code in witness.found:
+    for code in witness.found.keys() - witness.remedies.keys():
         words, at = advice_for(code, training.first, rows, len(training.replicas))
         witness.advice |= {code: words} if words else {}
         witness.sites |= {code: Said("", at.file, at.line)} if at and at.line else {}

@@ -29,6 +29,7 @@ _NO_SAVE = (
     "since the later steps were lost."
 )
 _SEED = "Seed each epoch's order by the epoch's number, so that a new process does not begin with the first one."
+_GO_ON = "After a restart, skip the batches that were trained on, or save and load the iterator's state."
 _SKIP = (
     "Save the epoch and the step with each checkpoint. Seed each epoch's order by the epoch's number, and skip the "
     "batches that were trained on; or save and load the iterator's state."
@@ -75,7 +76,7 @@ def _begins_alike_again(epochs: list[Epoch]) -> bool:
     return any(np.array_equal(rows[at : at + _ALIKE], rows[:_ALIKE]) for at in later)
 
 
-def judge_restart(witness: Witness, at: Resumption, damage: Damage) -> None:
+def judge_restart(witness: Witness, at: Resumption, damage: Damage, runs_on: bool) -> None:
     """The other rules have judged the epochs before it, or else the broken one, whose faults are the restart's."""
     if not damage:
         witness.doubt(f"{_RUNS_ON} {_LATER_EPOCHS}", "complete")
@@ -83,7 +84,7 @@ def judge_restart(witness: Witness, at: Resumption, damage: Damage) -> None:
     if at.epoch == 0:
         witness.own |= dict.fromkeys([*_OF_THE_BROKEN_EPOCH, "short-batch", "class-drift"])
     witness.own["bad-restart"] = observed(damage, at.epoch)
-    witness.remedies["bad-restart"] = _SKIP if at.step else _SEED
+    witness.remedies["bad-restart"] = _SKIP if at.step else _GO_ON if runs_on else _SEED
     if not at.is_certain:
         witness.doubt_problems(_TWO_RUNS, "bad-restart")
     elif not at.has_checkpoint and damage.replays in (None, at.epoch) and not len(damage.too_seldom):
