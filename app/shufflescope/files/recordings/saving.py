@@ -49,8 +49,9 @@ def _read(file: Path) -> Recording | None:
 
 
 def _may_resume(later: Recording, earlier: Recording) -> bool:
+    """A run that was killed along with `record` still has its numbered file."""
     loads = [max((process.loads for process in each.processes), default=0) for each in (earlier, later)]
-    return earlier.has_batches and (earlier.status != 0 or loads[1] > loads[0])
+    return earlier.has_batches and (bool(earlier.status) or loads[1] > loads[0])
 
 
 class Output:
