@@ -217,6 +217,11 @@ def test_rows_of_another_dataset_are_the_same_where_their_content_is(tmp_path):
     assert report_of(data)["findings"][0]["rows"]["ids"] == list(range(150, 160))
 
 
+def test_a_loader_that_was_set_aside_is_not_also_missed(tmp_path):
+    code = "all = Rows(40); val_loader = make(all, shuffle=False); fit(make(all), val_loader)"
+    assert len(report_of(recorded(tmp_path, code))["unchecked"]) == 1
+
+
 def test_advice_names_a_sampler_of_ones_own(tmp_path):
     code = "loader = make(Rows(36), sampler=Cut(36))\nfor _ in range(3): random.seed(1); epoch(loader)"
     assert report_of(recorded(tmp_path, code))["findings"][0]["advice"].startswith("Let Cut draw a new order")

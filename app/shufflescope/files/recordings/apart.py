@@ -105,7 +105,8 @@ def set_scoring_aside(training: Training, numbering: Numbering) -> bool:
 def judge_unread(witness: Witness, training: Training, recording: Recording) -> None:
     """A job that ends early may not have come to its validation, and any job may validate without a loader."""
     marks = {name: cause for each in training.replicas for name, cause in each.process.marks.items()}
-    is_early, has_none = not recording.ran_to_its_end, not any(any(each.others) for each in training.replicas)
+    is_early = not recording.ran_to_its_end
+    has_none = not any(any(each.others) for each in training.replicas) and "apart" not in witness.hidden_questions
     if is_early and "unread" in marks:
         why = f"The job ended before the loader of {marks['unread']} was read. Record until it has validated."
     elif is_early and has_none and "hint" in marks:
