@@ -107,7 +107,7 @@ def finding(document, code):
 
 
 def test_every_rule_has_a_case():
-    elsewhere = {"pairs-broken", "bad-restart", "mixture-drift", "source-repeated"}  # these have files of their own
+    elsewhere = {"pairs-broken", "bad-restart", "mixture-drift", "source-repeated", "short-epoch"}  # in other files
     assert {case[0] for case in FAULTS + HARMLESS} | elsewhere == {rule.code for rule in RULES}
 
 
@@ -192,7 +192,9 @@ def test_missed_rows_are_blamed_on_what_left_them_out(pipeline, words):
 @pytest.mark.parametrize(("pipeline", "times"), [([], 4), ([op("shard", by="replica")], 2)])
 def test_repeated_rows_are_counted_over_all_replicas(pipeline, times):
     findings = run(torch(12, *pipeline, dataset="iterable", num_workers=2, replicas=2)).findings
-    assert f"12 rows come {times} times each in one epoch." in [each.message for each in findings]
+    assert f"12 rows come {'twice' if times == 2 else f'{times} times'} each in one epoch." in [
+        each.message for each in findings
+    ]
 
 
 @pytest.mark.parametrize(("rows", "verdict"), [(12, "sound"), (14, "sound"), (13, "problems")])

@@ -82,6 +82,32 @@ def test_a_source_without_weight_is_missed(document):
     assert "With a weight of 0, code can never come." in said(document)["rows-missed"]
 
 
+def test_a_source_without_weight_is_told_what_would_help():
+    assert "Give code a weight above 0" in findings(tf(TWO, shuffle(2000), draw(1, 0)))["rows-missed"].no_fix
+
+
+def test_repeats_that_leave_out_the_repeated_source_say_so():
+    found = said(weighted(sourced(web=180, code=20), 1, 1))
+    for code in ("rows-repeated", "duplicate-in-batch"):
+        assert " of web " in found[code]
+
+
+@pytest.mark.parametrize(
+    ("more", "weights", "is_short"),
+    [({}, [1, 1], True), ({"steps_per_epoch": 15}, [1, 1], False), ({}, [17, 3], False)],
+)
+def test_an_epoch_that_the_smallest_source_cuts_short_gets_a_note(more, weights, is_short):
+    pipeline = op("shuffle", seed=42), repeat(), op("mix", weights=weights), batch(8)
+    document = tf(sourced(web=340, code=60), *pipeline, framework="grain", **more)
+    assert run(document).verdict == "sound"
+    assert said(document).get("short-epoch") == (
+        "An epoch has only 120 of the 400 rows: with no steps per epoch, it ends where mix would run out. "
+        "The next goes on from there. In 3 epochs, 47% of web never comes."
+        if is_short
+        else None
+    )
+
+
 ALL = op("interleave_datasets", stopping_strategy="all_exhausted")
 TINY = sourced(web=(96, 2), code=(4, 2))
 

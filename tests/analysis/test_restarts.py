@@ -15,6 +15,7 @@ from shufflescope.core.restart import spliced
 from shufflescope.core.run import IteratorSpan, Run, Stream, one_pass
 from shufflescope.core.scenario import Restart
 from shufflescope.core.storage import Storage
+from tests.support.scenarios import batch, run, shuffle, tf
 
 
 def stream(text):
@@ -29,14 +30,21 @@ def stream(text):
         ("01234567 76543210", 0, "13570246", None),
         ("012345 765432", 0, "135702", None),  # a fresh order drops other rows
         ("01234567 01234567", 2, "4567", None),
-        ("01234567 76543210", 2, "4567", "4 rows come too often and 4 rows come too seldom"),
+        ("01234567 76543210", 2, "4567", "4 rows come too often and 4 too seldom"),
         ("01234567 76543210", 1, "76543210", "2 rows come too often"),
         ("01234567 76543210", 3, "", "2 rows come too seldom"),
-        ("01234567 76543210", 0, "01234567", "the order of epoch 1 comes back"),
+        ("01234567 76543210", 0, "01234567", "epoch 1's order comes back"),
     ],
 )
 def test_a_restart_in_the_second_epoch(unbroken, step, resumed, said):
     whole = Run(Storage(Data(size=8), Meter(Limits())), [stream(unbroken)], Intent(batch_rows=2), "")
-    run = spliced(whole, [stream(resumed)], Restart(epoch=1, step=step, restore="skip"))
-    observed = bad_restart.check(Measures(run))
+    broken = spliced(whole, [stream(resumed)], Restart(epoch=1, step=step, restore="skip"))
+    observed = bad_restart.check(Measures(broken))
     assert (observed and observed.message) == (said and f"After the restart, {said}.")
+
+
+def test_fresh_says_that_it_leaves_out_an_order_that_a_restart_brings_back():
+    document = tf(24, shuffle(24), batch(4), restart={"epoch": 1, "step": 3, "restore": "skip"})
+    fresh = next(each for each in run(document).questions if each.question == "fresh")
+    assert fresh.answer == "yes"
+    assert "The restart brings back the order of epoch 1" in fresh.message

@@ -123,3 +123,10 @@ def test_files_are_listed_as_people_count(tmp_path):
     for name in ("10-c", "3-b", "02-a"):
         (tmp_path / f"{name}.toml").write_text(SAMPLE)
     assert [lesson.slug for lesson in load_library(tmp_path).own] == ["a", "b", "c"]
+
+
+def test_the_figures_of_a_mixture_are_those_of_its_findings():
+    lesson = next(each for each in LESSONS if each.slug == "mixture")
+    for text, scenario in lesson.tried(lesson.runs()):
+        figure = re.findall(r"[\d.]+(?:%| times| of the \d+ rows)", text)[-1]
+        assert figure in simulate(scenario).findings[0].message

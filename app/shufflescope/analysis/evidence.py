@@ -9,7 +9,8 @@ from .questions import ASKED
 _VISIBLE_DRIFT = 0.05
 
 
-def evidence(measures: Measures, question: Question) -> str:
+def evidence(measures: Measures, question: Question, replays: int | None = None) -> str:
+    """`replays` is the epoch whose order a restart brings back."""
     run, yes = measures.run, ASKED[question].if_yes
     match question:
         case "complete":
@@ -22,6 +23,11 @@ def evidence(measures: Measures, question: Question) -> str:
             ):
                 return f"No row comes too often, over {checked}. Reading stops before all rows have come."
             return f"{yes.removesuffix('.')}, over {checked}."
+        case "fresh" if replays is not None:
+            return (
+                "As long as the job does not die, no epoch repeats the order of the one before. "
+                f'The restart brings back the order of epoch {replays + 1}, which counts against "complete".'
+            )
         case "fresh" if max(len(measures.epochs), len(measures.finished_passes)) < 2:
             return "The data is read only once, so no order can come back."
         case "mixed":

@@ -9,9 +9,11 @@ from ..core.editor import AMPLE_BYTES, PipelineEditor
 from ..core.errors import ScenarioError
 from ..core.meter import OverLimit
 from ..core.scenario import BaseScenario
+from ..core.words import listed
 from ..document import Scenario
 from ..frameworks import framework_of
 from .findings import Diagnosis
+from .findings.mixture import without_weight
 from .report import Fix
 
 _MAX_EDITS = 3
@@ -66,6 +68,8 @@ class FixSearch:
         rest = self._remove(together.end, code) if together.labels else own
         if not isinstance(rest, str):
             return _Path([*together.labels, *rest.labels], rest.end).fix()
+        if code == "rows-missed" and (absent := without_weight(self._original.judged.measures)):
+            return f"Give {listed(absent)} a weight above 0, or leave {'it' if len(absent) == 1 else 'them'} out."
         return self._uncovering(code) or own
 
     def fix_all(self) -> Fix | None:

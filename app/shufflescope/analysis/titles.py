@@ -8,6 +8,7 @@ FINDING_TITLES = {
     "buffer-memory": "The buffers do not fit",
     "shuffle-ignored": "A shuffle has no effect",
     "source-repeated": "A source is repeated",
+    "short-epoch": "An epoch has few of the rows",
     "replicas-overlap": "Replicas get the same rows",
     "rows-repeated": "Rows come twice",
     "rows-missed": "Rows are left out",

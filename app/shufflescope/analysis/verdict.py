@@ -37,9 +37,9 @@ def assess(diagnosis: Diagnosis) -> Assessment:
     measures, needs = diagnosis.judged.measures, needs_data(diagnosis)
     found = [_Found(rule.code, each.problem, each.message) for rule, each in diagnosis.observations.items()]
     doubts = list(dict.fromkeys([*diagnosis.doubts, *doubts_of_the_run(diagnosis)]))
-    questions = answers(
-        arising(measures) | diagnosis.hidden_questions, found, doubts, needs, partial(evidence, measures)
-    )
+    replays = next((each.replays for each in diagnosis.observations.values() if each.replays is not None), None)
+    words = partial(evidence, measures, replays=replays)
+    questions = answers(arising(measures) | diagnosis.hidden_questions, found, doubts, needs, words)
     asked = frozenset(each.question for each in questions)
     settle = _GIVE_REAL_LABELS if diagnosis.is_logged else _GIVE_LABELS
     unchecked = [replace(each, questions=each.questions & asked) for each in doubts if each.questions & asked]

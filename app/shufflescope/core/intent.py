@@ -34,6 +34,7 @@ class Mixture:
     by: Reason  # its name, and its place if it is an operator
     ends_with_first: bool = False  # source that runs out
     leaves_rows: bool = False  # by the sources' sizes it ends while some have rows left, and no take ends it sooner
+    measures_epochs: bool = False  # no steps_per_epoch is set, so an endless pipeline's follow from the join
     cut_elsewhere: bool = False  # an operator leaves out more than a remainder
     item_rows: int = 1  # the most rows that it takes at one draw
     shuffled_after: bool = False
@@ -86,7 +87,7 @@ def intent_of_pipeline(
         own = [walk.through(walk.start(data.of_source(at), each), each) for at, each in enumerate(parts.branches)]
         flow = replace(own[0], data=data).with_rows(parts.join.rows_of([each.rows for each in own]))
         flow = walk.through(flow, parts.after)
-        mixture = _mixture(parts, own, walk.losing)
+        mixture = replace(_mixture(parts, own, walk.losing), measures_epochs=scenario.steps_per_epoch is None)
     else:
         flow, mixture = walk.through(walk.start(data, stages), stages), None
     buffers, losing = [walk.buffers[index] for index in sorted(walk.buffers)], walk.losing

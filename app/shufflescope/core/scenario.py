@@ -14,8 +14,8 @@ class Restart(Model):
 
     always_written = ("epoch", "step", "restore")
 
-    epoch: Annotated[Natural, Control("After whole epochs", "How many epochs were finished when the job died.")]
-    step: Annotated[Natural, Control("And batches", "How many more batches it had trained on by then.")]
+    epoch: Annotated[Natural, Control("Epochs finished", "How many epochs were finished when the job died.")]
+    step: Annotated[Natural, Control("Batches after that", "How many more batches it had trained on by then.")]
     restore: Annotated[
         Literal["epoch", "skip", "state"],
         Control(

@@ -7,6 +7,8 @@ import numpy as np
 
 from ..analysis import many_seeds, training
 from ..analysis.findings import Diagnosis
+from ..analysis.findings.coverage import rows_missed
+from ..analysis.findings.mixture import usual_passes
 from ..analysis.positions import seen_so_far
 from ..analysis.restarts import damage_of
 from ..core.arrays import common, union
@@ -28,6 +30,12 @@ def _batch(run: Diagnosis, epoch: int) -> str | None:
         return None
     ids = epochs[epoch].rows[: epochs[epoch].splits[1]] + run.scenario.data.start
     return " ".join(map(str, ids[:6])) + " …" * (len(ids) > 6)
+
+
+def _missed(run: Diagnosis) -> int:
+    """The finding's own count, so that a lesson cannot disagree with the screen."""
+    observed = run.observations.get(rows_missed)
+    return observed.rows().total if observed and observed.rows else 0
 
 
 def _seen_gap(run: Diagnosis) -> int:
@@ -69,8 +77,9 @@ FACTS: dict[str, Callable[[Diagnosis], Value]] = {
     "second_epochs_first_batch": lambda run: _batch(run, 1),
     "earliest": lambda run: -min(int(each.displacement.min(initial=0)) for each in run.measures.moves),
     "latest": lambda run: max(int(each.displacement.max(initial=0)) for each in run.measures.moves),
-    "share_missed": lambda run: 1 - len(run.run.merged[0].distinct) / run.scenario.data.size,
-    "most_passes": lambda run: float(run.measures.sources.passes[0].max()),
+    "missed": _missed,
+    "share_missed": lambda run: _missed(run) / run.scenario.data.size,
+    "most_passes": lambda run: float(usual_passes(run.judged.measures)[0].max()),
     "sources_at_the_end": lambda run: int(np.count_nonzero(run.measures.sources.tenths[0, -1])),
     "seen_gap": _seen_gap,
     "classes_per_batch": lambda run: _classes(run, 0),

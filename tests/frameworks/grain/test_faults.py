@@ -45,7 +45,7 @@ FAULTS = {
     "a restart from index 0": (
         grain(240, *SOUND, restart={"epoch": 1, "step": 9, "restore": "epoch"}),
         "bad-restart",
-        "Restore the iterator's state",
+        "Load the saved state",
     ),
     "a mix that ends early": (grain(TWO, SHUFFLE, MIX, batch(8), epochs=1), "rows-missed", "Repeat each source"),
     "sources in blocks": (grain(TWO, batch(8), epochs=1), "mixture-drift", "Shuffle the rows"),

@@ -46,7 +46,7 @@ FAULTS = {
     ),
     "starting the epoch over": (restarted("epoch", shuffle(40)), "bad-restart", "starts that epoch over"),
     "skipping in another order": (restarted("skip", shuffle(40, None)), "bad-restart", "has no seed"),
-    "a lost buffer": (restarted("state", shuffle(40)), "bad-restart", "rows in the shuffle buffer"),
+    "a lost buffer": (restarted("state", shuffle(40)), "bad-restart", "loses the shuffle buffer's rows"),
     "a state that stays": (restarted("state", set_epoch=False), "bad-restart", "each later epoch"),
 }
 

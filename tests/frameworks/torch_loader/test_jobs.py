@@ -41,7 +41,7 @@ RESTARTS = {
     "a DataPipe in workers": (
         dies(loader(96, *PIPE, dataset="datapipe", num_workers=2), "state", epoch=0),
         "saves another seed",
-        "Skip the batches",
+        "Skip ahead",
     ),
     "detshuffle": (dies(shards(96, READ, op("detshuffle")), "state"), "from 0 again", "Tell detshuffle"),
     "a shuffle by the clock": (dies(shards(96, READ, op("shuffle")), "skip"), "without a seed", "Use detshuffle"),

@@ -25,6 +25,7 @@ RULES = [
     loop.buffer_memory,
     loop.shuffle_ignored,
     mixture.source_repeated,  # a note, which explains those of a weighted sampler
+    mixture.short_epoch,
     coverage.replicas_overlap,
     coverage.rows_repeated,
     coverage.rows_missed,

@@ -8,7 +8,7 @@ from ...core.run import Epoch
 from ...core.words import count
 from ..measures import Measures
 from ..positions import twice_in_a_step
-from .mixture import oversampled
+from .mixture import of_the_others, oversampled
 from .rule import Observation, all_of, among, rule
 
 
@@ -71,7 +71,8 @@ def duplicate_in_batch(measures: Measures) -> Observation | None:
     if not any(steps):
         return None
     total = count(sum(epoch.steps for epoch in run.merged), "batch", "batches")
-    message = f"{sum(steps):,} of {total} {'holds' if sum(steps) == 1 else 'hold'} the same row twice"
+    hold = "holds" if sum(steps) == 1 else "hold"
+    message = f"{sum(steps):,} of {total} {hold} the same row{of_the_others(measures)} twice"
     several_passes = any(epoch.passes.any() for epoch in run.merged)
     excuse = f"through {run.intent.repeats}" if run.intent.repeats else None
     if several_passes and not measures.passes_mix and not run.intent.join:

@@ -10,7 +10,7 @@ from ...core.run import Epoch, Run
 from ...core.words import count
 from ..measures import Measures
 from ..passes import EpochOrPass
-from .mixture import cut_short, lacking, never_drawn, oversampled
+from .mixture import cut_short, lacking, never_drawn, of_the_others, oversampled
 from .rule import Observation, among, in_every_epoch, rule
 
 
@@ -78,7 +78,8 @@ def replicas_overlap(measures: Measures) -> Observation | None:
     padded = run.intent.pads and len(shared[worst]) < len(run.train)
     excuse = "the sampler's padding" if padded else run.intent.repeats if run.intent.replacement else None
     reach = "reaches" if len(shared[worst]) == 1 else "reach"
-    message = f"In epoch {worst + 1}, {count(len(shared[worst]), 'row')} {reach} more than one replica"
+    which = count(len(shared[worst]), "row") + of_the_others(measures)
+    message = f"In epoch {worst + 1}, {which} {reach} more than one replica"
     return Observation(
         f"{message}, through {excuse}." if excuse else f"{message}.", not excuse, among(shared.__getitem__), rows=rows
     )
@@ -162,11 +163,9 @@ def rows_repeated(measures: Measures) -> Observation | None:
     # Counted over all replicas, since the model learns from them all.
     delivered = np.concatenate([epoch.keys(size) for epoch in measures.epochs[worst]])
     rows, times = distinct(keys % size), occurrences_of(keys, delivered)
-    comes = "comes" if len(rows) == 1 else "come"
-    message = (
-        f"{count(len(rows), 'row')} {comes} {'up to ' * int(times.min() < times.max())}{times.max():,} "
-        "times each in one epoch"
-    )
+    often = "up to " * int(times.min() < times.max()) + ("twice" if times.max() == 2 else f"{times.max():,} times")
+    comes = f"comes {often}" if len(rows) == 1 else f"come {often} each"
+    message = f"{count(len(rows), 'row')}{of_the_others(measures)} {comes} in one epoch"
     return Observation(
         f"{message}, through {run.intent.repeats}." if run.intent.repeats else f"{message}.",
         not run.intent.repeats,

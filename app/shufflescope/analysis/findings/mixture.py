@@ -5,7 +5,7 @@ from math import log
 import numpy as np
 
 from ...core.arrays import Ints, Mask, union
-from ...core.intent import Reason
+from ...core.intent import Mixture, Reason
 from ...core.operator import Trait
 from ...core.words import amount, count, listed, percent
 from ..measures import Measures
@@ -14,6 +14,7 @@ from .rule import ONE_IN_A_MILLION, Luck, Marker, Observation, rule
 
 _FAR, _TIMES = 0.15, 2  # a share is far from another by this difference, or by this factor
 _SUSPICIOUS = 4.5  # as -log of a chance; other seeds then tell whether it was luck
+_MOST = 0.9  # of the rows; an epoch with fewer is short
 _TENTHS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "last")
 
 
@@ -144,17 +145,53 @@ def _times(passes: float) -> str:
 def source_repeated(measures: Measures) -> Observation | None:
     if not measures.run.intent.mixture or not measures.sources.repeated.any():
         return None
-    sources, epochs = measures.sources, len(measures.epochs)
-    passes, when = sources.passes.mean(axis=0), "in each epoch"
-    if (np.ptp(sources.passes, axis=0) > 0.25 * np.maximum(passes, 1)).any() or passes.max() <= 1:
-        epoch = int(sources.passes.max(axis=1).argmax())
-        passes, when = sources.passes[epoch], f"in epoch {epoch + 1}"
+    sources, (passes, when) = measures.sources, usual_passes(measures)
     first, *others = np.argsort(-passes, kind="stable").tolist()
     rest = listed([f"{sources.names[at]} {_times(passes[at])}" for at in others])
     message = f"{sources.names[first]} is seen {_times(passes[first])} {when}, {'and ' * (len(others) == 1)}{rest}."
-    if len(seen := union([measures.trained, measures.validated])) < measures.run.storage.size:
-        message += f" In {count(epochs, 'epoch')}, {lacking(measures, seen)} never comes."
-    return Observation(message, False, _of_sources(measures, sources.repeated))
+    return Observation(message + _never_seen(measures), False, _of_sources(measures, sources.repeated))
+
+
+def usual_passes(measures: Measures) -> tuple[Floats, str]:
+    """Through each source, and when: on average, or in the worst epoch if epochs differ."""
+    each = measures.sources.passes
+    mean = each.mean(axis=0)
+    if (np.ptp(each, axis=0) > 0.25 * np.maximum(mean, 1)).any() or mean.max() <= 1:
+        epoch = int(each.max(axis=1).argmax())
+        return each[epoch], f"in epoch {epoch + 1}"
+    return mean, "in each epoch"
+
+
+def _never_seen(measures: Measures) -> str:
+    if len(seen := union([measures.trained, measures.validated])) == measures.run.storage.size:
+        return ""
+    return f" In {count(len(measures.epochs), 'epoch')}, {lacking(measures, seen)} never comes."
+
+
+@rule(
+    "short-epoch",
+    when="endless sources have no `steps_per_epoch`, and a join that stops with the first leaves an epoch under "
+    f"{_MOST:.0%} of the rows",
+    note_if="always",
+    why="Repeated sources never end, so an epoch has to be given a length. Without one, it is as long as the pipeline "
+    "would be without its repeats, and this join would then stop with the first source that runs out. No row is lost "
+    "for good, but the same number of epochs trains on far less. Set the steps per epoch.",
+    suspects=[Trait.JOINS],
+)
+def short_epoch(measures: Measures) -> Observation | None:
+    run, join = measures.run, measures.run.intent.join
+    if not join or not (join.ends_with_first and join.measures_epochs) or run.steps_per_epoch is None:
+        return None
+    if join.leaves_rows or join.cut_elsewhere or run.intent.endless_epoch or not all(join.shares):
+        return None  # other findings tell of these
+    rows, meant = len(run.merged[0].rows), measures.training_rows
+    if rows + _remainders(measures, join) >= meant or rows >= _MOST * meant:
+        return None
+    return Observation(
+        f"An epoch has only {rows:,} of the {meant:,} rows: with no steps per epoch, it ends where {join.by.text} "
+        f"would run out. The next goes on from there.{_never_seen(measures)}",
+        False,
+    )
 
 
 def oversampled(measures: Measures, rows: Ints) -> Mask:
@@ -164,6 +201,14 @@ def oversampled(measures: Measures, rows: Ints) -> Mask:
     return measures.sources.repeated[measures.run.storage.sources_of(rows)]
 
 
+def of_the_others(measures: Measures) -> str:
+    """Such as " of web", for a count of repeats that leaves out the `oversampled` rows."""
+    if not measures.run.intent.mixture or not measures.run.intent.replacement or not measures.sources.repeated.any():
+        return ""
+    others = [measures.sources.names[at] for at in np.flatnonzero(~measures.sources.repeated)]
+    return f" of {' or '.join(others) if len(others) < 4 else 'the sources that are not repeated'}"
+
+
 def lacking(measures: Measures, present: Ints) -> str:
     """Such as "60% of web and all of code"."""
     sources = measures.sources
@@ -171,13 +216,25 @@ def lacking(measures: Measures, present: Ints) -> str:
     return listed([f"{'all' if share == 1 else percent(share)} of {name}" for name, share in shares if share])
 
 
-def _weightless(measures: Measures) -> Reason | None:
+def without_weight(measures: Measures) -> list[str]:
+    """The sources that never come, since their weight is 0."""
     mixture = measures.run.intent.mixture
     if not mixture or all(mixture.shares):
-        return None
+        return []
     sources = measures.sources  # a join may fall back on one, once all others have run out
-    absent = [sources.names[at] for at in np.flatnonzero(sources.asked + sources.count(measures.trained) == 0)]
-    return Reason(f"With a weight of 0, {listed(absent)} can never come.", mixture.by.operator) if absent else None
+    return [sources.names[at] for at in np.flatnonzero(sources.asked + sources.count(measures.trained) == 0)]
+
+
+def _weightless(measures: Measures) -> Reason | None:
+    if not (mixture := measures.run.intent.mixture) or not (absent := without_weight(measures)):
+        return None
+    return Reason(f"With a weight of 0, {listed(absent)} can never come.", mixture.by.operator)
+
+
+def _remainders(measures: Measures, join: Mixture) -> int:
+    """The most rows that dropping short batches can cost."""
+    rows = ((measures.run.intent.batch_rows or 1) - 1) * len(measures.run.train) * measures.workers
+    return rows * (len(join.shares) if join.item_rows > 1 else 1)
 
 
 def never_drawn(measures: Measures) -> Observation | None:
@@ -189,11 +246,9 @@ def never_drawn(measures: Measures) -> Observation | None:
 
 def cut_short(measures: Measures, missed: int, explained: bool) -> Reason | None:
     """The mixture's part in so many missing rows. They are `explained` if a setting leaves some out on purpose."""
-    run, join = measures.run, measures.run.intent.join
+    join = measures.run.intent.join
     if (weightless := _weightless(measures)) or not join or not join.ends_with_first:
         return weightless
-    remainders = ((run.intent.batch_rows or 1) - 1) * len(run.train) * measures.workers
-    remainders *= len(join.shares) if join.item_rows > 1 else 1
-    if join.leaves_rows or not explained or (not join.cut_elsewhere and missed > remainders):
+    if join.leaves_rows or not explained or (not join.cut_elsewhere and missed > _remainders(measures, join)):
         return Reason(f"{join.by.text} stops when the first source runs out.", join.by.operator)
     return None

@@ -26,6 +26,7 @@ class Observation:
     operator: int | None = None  # the place of the one to point at, where the run itself tells
     places: frozenset[int] = frozenset([0])  # where in the run; it was luck unless other seeds show it in the same one
     rows: Callable[[], Concerned] | None = None  # all that it is about, where `marks` may only illustrate
+    replays: int | None = None  # the epoch whose order a restart brings back, which `fresh` does not judge
 
     @property
     def severity(self) -> Severity:

@@ -78,7 +78,7 @@ def rush(box: Box, number: int, noun: tuple[str, str], follows_others: bool, sta
         "filter": f"{items} are dropped by {station.name}"
         if station.fate == DROPPED
         else f"{items} leave, since they are {station.fate}",
-    }.get(station.role, f"{_drawer(station)} has all {items} to choose from")
+    }.get(station.role, f"{_drawer(station)} {'gets' if follows_others else 'has all'} {items} to choose from")
     return _in_lane(box.lane, said + ", and the input starts over on the way" * starts_over)
 
 

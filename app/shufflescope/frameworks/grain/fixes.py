@@ -142,7 +142,7 @@ def runs_dry(pipeline: PipelineEditor) -> Candidates:
 
 
 def bad_restart(pipeline: PipelineEditor) -> Candidates:
-    yield "Restore the iterator's state", pipeline.configured("restart", restore="state")
+    yield "Load the saved state", pipeline.configured("restart", restore="state")
 
 
 REMEDIES: dict[str, Remedy] = {

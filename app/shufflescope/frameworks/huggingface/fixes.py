@@ -97,7 +97,7 @@ def _by_size(sizes: list[int]) -> list[float]:
 
 def bad_restart(pipeline: PipelineEditor) -> Candidates:
     """Only reading the epoch again fills a shuffle buffer as it was."""
-    restart, label = pipeline.scenario.restart, "Skip the steps that were trained on"
+    restart, label = pipeline.scenario.restart, "Skip ahead"
     if restart and restart.restore == "state" and not pipeline.places(Trait.SHUFFLES):
         yield "Call set_epoch", pipeline.configured("loader", set_epoch=True)
     skipping = pipeline.configured("restart", restore="skip")

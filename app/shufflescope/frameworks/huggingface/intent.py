@@ -119,7 +119,7 @@ def _of_restart(scenario: BaseScenario) -> dict[str, str]:
     elif reason := unseeded(scenario):
         told.append(f"The new process has another order, since {reason.text}.")
     if restart.restore == "state" and restart.step and any_has(enabled(scenario), Trait.SHUFFLES):
-        told.append("The saved state leaves out any rows in the shuffle buffer, and they are lost.")
+        told.append("The saved state loses the shuffle buffer's rows.")
     if restart.restore == "state" and not loader.set_epoch and loader.keeps_its_stream:
         if not restart.step:
             told.append("Before an epoch's first step, the stream's state is still that of the last epoch's end.")

@@ -217,7 +217,7 @@ def rows_missed(pipeline: PipelineEditor) -> Candidates:
 def bad_restart(pipeline: PipelineEditor) -> Candidates:
     """Skipping finds the place only in one iterator that runs through all epochs, and only with seeds."""
     if pipeline.scenario.loop == "for":
-        yield "Save and load the iterator's state", pipeline.configured("restart", restore="state")
+        yield "Load the saved state", pipeline.configured("restart", restore="state")
     skipping = seeded(pipeline).configured("restart", restore="skip")
     yield "Skip what was trained on", skipping
     if not _is_endless(pipeline):

@@ -4,5 +4,5 @@ from ...core.editor import Candidates, PipelineEditor
 
 
 def restores(pipeline: PipelineEditor) -> Candidates:
-    yield "Save and load a StatefulDataLoader's state", pipeline.configured("restart", restore="state")
-    yield "Skip the batches that were trained on", pipeline.configured("restart", restore="skip")
+    yield "Use a StatefulDataLoader", pipeline.configured("restart", restore="state")
+    yield "Skip ahead", pipeline.configured("restart", restore="skip")
