@@ -105,3 +105,12 @@ def test_a_source_without_weight_has_no_lane(weights, lanes):
 def test_an_operator_has_one_column_even_where_it_is_fused_for_one_source():
     film = film_of(tf(DATA, shuffle(4), op("repeat", count=2, sources=["code"]), TURNS))
     assert [each.name for each in film.stations].count("shuffle") == 1
+
+
+def test_a_band_shows_the_batch_above_it_even_if_the_last_is_short(client):
+    drawn = traces(client, tf(sourced(web=4, code=5), batch(4)))
+    assert drawn["code"]["y"][:6] == [100, 100, 0, 0, 0, 0]  # its lower edge
+
+
+def test_a_band_of_several_batches_ends_between_two(client):
+    assert {each % 1 for each in traces(client, tf(DATA, TURNS, batch(7)))["code"]["x"]} == {0.5}

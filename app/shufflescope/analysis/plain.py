@@ -16,6 +16,7 @@ def plain_measures(measures: Measures) -> list[PlainMeasure]:
         )
         full = f"about {amount((rows - 1 / rows) / 3)}"
         meaning = "How many places a row lands from where it started. Far is not the same as well mixed."
+        meaning += " Here epoch 1 stands in for the stored order." * measures.run.by_content
         lines.append(("Mean displacement", amount(measures.mean_displacement), full, meaning))
     if measures.class_mix is not None:
         found, expected = measures.classes_per_batch(measures.chance)

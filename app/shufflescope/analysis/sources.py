@@ -55,15 +55,19 @@ class Sources:
         """The source of each row, or of each batch where the weights count those."""
         return self._run.storage.narrow_sources_of(epoch.rows[epoch.splits[:-1]] if self.draws_batches else epoch.rows)
 
-    def in_parts(self, epoch: Epoch, parts: int) -> Ints:
-        """The draws from each source in each of so many equal parts of the epoch."""
-        cut = np.split(draws := self.draws(epoch), len(draws) * np.arange(1, parts) // parts)
-        return np.array([np.bincount(each, minlength=len(self.names)) for each in cut])
+    def count_draws(self, epoch: Epoch) -> int:
+        return epoch.steps if self.draws_batches else len(epoch.rows)
+
+    def between(self, epoch: Epoch, cuts: Ints) -> Ints:
+        """The draws from each source in each part of the epoch, if it is cut before these draws."""
+        return np.array([np.bincount(each, minlength=len(self.names)) for each in np.split(self.draws(epoch), cuts)])
 
     @cached_property
     def tenths(self) -> Ints:
         """Draws by epoch, tenth and source."""
-        return np.array([self.in_parts(epoch, 10) for epoch in self._run.merged])
+        return np.array(
+            [self.between(each, self.count_draws(each) * np.arange(1, 10) // 10) for each in self._run.merged]
+        )
 
     @cached_property
     def passes(self) -> Floats:

@@ -63,11 +63,12 @@ def batches(
     problem: str | None = None,
     parting: marks.Step | None = None,
     file_word: str = "file",
+    least_steps: int = 0,
 ) -> Plot:
     """The heatmaps of the given epochs. `among` is the number of such plots that share the page.
 
     The page can light up the rows of each of the `findings`. Those of `problem`, one of them, are always marked.
-    `parting` is where a real run first differs from its scenario.
+    `parting` is where a real run first differs from its scenario. Plots with the same `least_steps` get the same cells.
     """
     shown = [stream.epochs[index] for stream in run.streams for index in epochs]
     steps = max(epoch.steps for epoch in shown)
@@ -79,6 +80,7 @@ def batches(
     if run.unbroken and run.restart and run.restart.restore == "epoch" and run.steps_per_epoch is None and among == 1:
         # The epoch grows as its mark is dragged down, and the axis must not move under the hand.
         steps = max(steps, 2 * max(stream.epochs[run.restart.epoch].steps for stream in run.unbroken.train))
+    steps = max(steps, least_steps)
     columns = columns_for(run, epochs, size[0], colouring)
     margin = columns.margin(top=_HEADING)
     pixels = (columns.each, max(size[1] - margin["t"] - margin["b"], 40))
@@ -97,7 +99,7 @@ def batches(
         if problem in marked:
             points[marks.PROBLEM] = marks.corners(marked[problem], grid)
         thinned |= any(len(x) > _MAX_MARKS for x, _ in points.values())
-        heatmap = _heatmap(index, grid, (colours, ids), len(epochs)) | of_rows(index, marked)
+        heatmap = _heatmap(index, grid, (colours, ids), len(epochs), 8 if least_steps else 9) | of_rows(index, marked)
         tooltips = _tooltips(Origins(run, file_word), colouring, (colours, rows, workers), len(epochs))
         own = [heatmap | tooltips | {"meta": heatmap["meta"] | tooltips.get("meta", {})}]
         own += [
@@ -112,6 +114,7 @@ def batches(
     layout["meta"] = zoomable(in_view, [(0.5, grid.columns + 0.5), (0.5, steps + 0.5)])
     drawn = figure(traces, **layout, coloraxis=colouring.axis(), margin=margin)
     reduced = _reduced(grid, thinned, bool(run.intent.batch_rows))
+    reduced = f"{reduced} Rows are numbered as they first came.".lstrip() if run.by_content else reduced
     has_ids = any("texttemplate" in trace for trace in traces)
     hint = "" if has_ids else "Drag a box to zoom."
     across = place_title(run, grid)
@@ -154,7 +157,7 @@ def _cells(run: Run, index: int, grid: Grid, colouring: Colouring) -> tuple[NDAr
     return colours, ids, workers
 
 
-def _heatmap(index: int, grid: Grid, cells: tuple[NDArray[Any], Ints], epochs: int) -> Json:
+def _heatmap(index: int, grid: Grid, cells: tuple[NDArray[Any], Ints], epochs: int, least_font: int) -> Json:
     colours, ids = cells
     trace = {"type": "heatmap", "name": f"Epoch {index + 1}", "z": pack(colours), "customdata": pack(ids)}
     trace |= {"x": grid.edges().tolist(), "y0": grid.y[0], "dy": grid.step_stride, "coloraxis": "coloraxis"}
@@ -166,7 +169,7 @@ def _heatmap(index: int, grid: Grid, cells: tuple[NDArray[Any], Ints], epochs: i
         size for size in range(min(17, int(grid.cell[1] - 2)), 0, -1) if _width_of_id(digits, size) <= grid.cell[0]
     )
     font = next(fitting, 0)
-    if font >= 9 and not grid.sampled and colours.size * epochs <= _MAX_TEXTS:
+    if font >= least_font and not grid.sampled and colours.size * epochs <= _MAX_TEXTS:
         trace["text"] = np.where(np.isnan(colours), "", ids.astype(str)).tolist()
         trace |= {"texttemplate": "%{text}", "textfont": {"size": font}}
     return trace

@@ -5,11 +5,13 @@ from math import ceil, floor
 
 import numpy as np
 
-from ..core.arrays import Ints
+from ..core.arrays import Ints, Mask
 from ..core.fields import Json
 from ..core.run import Epoch
+from ..core.storage import Storage
+from .colours import source_fills
 from .origins import Origins, workers_at
-from .plot import ACCENT, ACCENT_SOFT, DEEP, PAPER, Span, of_rows, pack, zoomable
+from .plot import ACCENT, ACCENT_SOFT, DEEP, PAPER, KeyEntry, Span, of_rows, pack, zoomable
 from .ruler import KNEE, Ruler
 from .view import ZoomWindow
 
@@ -32,11 +34,12 @@ class Points:
 
 @dataclass(frozen=True)
 class Cloud:
-    traces: list[Json]  # one for each column
+    traces: list[list[Json]]  # of each column
     x: Ruler
     y: Ruler
     meta: Json
     reduced: str = ""
+    key: tuple[KeyEntry, ...] = ()
 
 
 def cloud(
@@ -49,9 +52,18 @@ def cloud(
     if window.x or window.y:
         columns = [[_within(part, x, y) for part in parts] for parts in columns]
     total = sum(len(part.rows) for parts in columns for part in parts)
-    if total <= MAX_POINTS:
-        return Cloud([_scatter(parts, origins, y, hover, total <= _FEW) for parts in columns], x, y, meta)
-    return Cloud(_densities(columns, x, y), x, y, meta, f"All {total:,} rows, as a density.")
+    if total > MAX_POINTS:
+        return Cloud([[each] for each in _densities(columns, x, y)], x, y, meta, f"All {total:,} rows, as a density.")
+    storage = origins.run.storage
+    fills = source_fills(storage) if storage.data.sources else {}
+    traces = [
+        [
+            _scatter([_of_source(part, storage, source) for part in parts], origins, y, hover, total <= _FEW, fill)
+            for source, fill in enumerate(fills.values() or [ACCENT])
+        ]
+        for parts in columns
+    ]
+    return Cloud(traces, x, y, meta, key=tuple(KeyEntry(name, "circle", fill) for name, fill in fills.items()))
 
 
 def _zoomed(whole: Ruler, span: Span | None) -> Ruler:
@@ -59,13 +71,20 @@ def _zoomed(whole: Ruler, span: Span | None) -> Ruler:
 
 
 def _within(part: Points, x: Ruler, y: Ruler) -> Points:
-    inside = (part.x >= x.low) & (part.x <= x.high) & (part.y >= y.low) & (part.y <= y.high)
-    return replace(part, rows=part.rows[inside], x=part.x[inside], y=part.y[inside])
+    return _only(part, (part.x >= x.low) & (part.x <= x.high) & (part.y >= y.low) & (part.y <= y.high))
 
 
-def _scatter(parts: list[Points], origins: Origins, up: Ruler, hover: str, few: bool) -> Json:
+def _of_source(part: Points, storage: Storage, source: int) -> Points:
+    return _only(part, storage.sources_of(part.rows) == source) if storage.data.sources else part
+
+
+def _only(part: Points, kept: Mask) -> Points:
+    return replace(part, rows=part.rows[kept], x=part.x[kept], y=part.y[kept])
+
+
+def _scatter(parts: list[Points], origins: Origins, up: Ruler, hover: str, few: bool, fill: str) -> Json:
     rows, x, y = (np.concatenate([getattr(part, name) for part in parts]) for name in ("rows", "x", "y"))
-    marker: Json = {"color": ACCENT, "symbol": "circle", "size": 9 if few else 3.5}
+    marker: Json = {"color": fill, "symbol": "circle", "size": 9 if few else 3.5}
     marker |= {"line": {"color": PAPER, "width": 0.75}} if few else {}
     trace = {"type": "scatter", "mode": "markers", "name": "", "marker": marker} | of_rows(parts[0].epoch)
     trace |= {"x": pack(x), "y": pack(up.at(y)), "customdata": pack(rows + origins.run.storage.data.start)}

@@ -18,6 +18,7 @@ from .view import ZoomWindow
 PICTURES = ("positions", "displacement", "histogram", "epochs")
 _TITLE = "How far do rows move?"
 _UNMOVED, _BOUND = "Not moved", "As early as the buffer allows"
+_BY_CONTENT = "Epoch 1 stands in for the stored order, which is unknown, so its rows cannot move."
 _LINE_POINTS = 300
 _MAX_LINES = 4  # of an epoch, one for each replica
 
@@ -36,6 +37,11 @@ def displacement(
     origins = Origins(measures.run, file_word)
     if picture == "epochs":
         return _epochs(measures, origins, window, columns)
+    plot = _moves(measures, origins, picture, window, columns)
+    return replace(plot, how=_BY_CONTENT) if measures.run.by_content else plot
+
+
+def _moves(measures: Measures, origins: Origins, picture: str, window: ZoomWindow, columns: Columns) -> Plot:
     if picture == "histogram":
         return histogram(measures)
     shown = [[each for each in measures.moves if each.epoch == index] for index in columns.epochs]
@@ -55,11 +61,18 @@ def _positions(
     lines: list[list[Json]] = []
     for own in shown:
         unmoved = [_unmoved(measures, each) for each in own if len(each.rows) and len(own) <= _MAX_LINES]
-        lines.append([_line(_UNMOVED, places, ids) for places, ids in unmoved])
+        lines.append([_line(_unmoved_name(measures), places, ids) for places, ids in unmoved])
         if bound is not None and len(unmoved) == 1 and not np.isnan(unmoved[0][1]).any():  # a single pass
             lines[-1].append(_line(_BOUND, unmoved[0][0] - bound, unmoved[0][1]))
     how = "Each dot is a row. Left of the line it came early, right of it late."
-    return _plot(_TITLE, how, summary(measures), drawn, lines, columns, _across(measures), "Id of the row")
+    up = "Number of first arrival" if measures.run.by_content else "Id of the row"
+    return _plot(_TITLE, how, summary(measures), drawn, lines, columns, _across(measures), up)
+
+
+def _unmoved_name(measures: Measures) -> str:
+    if measures.run.by_content:
+        return "As in epoch 1"
+    return f"{_UNMOVED} within its source" if measures.run.intent.join else _UNMOVED
 
 
 def _unmoved(measures: Measures, moves: Moves) -> tuple[np.ndarray, np.ndarray]:
@@ -79,7 +92,7 @@ def _distances(
     parts = [[Points(m.epoch, m.rows, m.places, m.displacement, m.delivered) for m in own] for own in shown]
     whole = (x, Ruler.around_zero(_reach(measures)))
     drawn = cloud(parts, origins, whole, window, "at place %{x:,d}, moved %{y:+,d}")
-    levels = {_UNMOVED: 0} | ({} if (bound := _bound(measures)) is None else {_BOUND: -bound})
+    levels = {_unmoved_name(measures): 0} | ({} if (bound := _bound(measures)) is None else {_BOUND: -bound})
     lines = [_line(name, np.array(drawn.x.span), drawn.y.at([level] * 2)) for name, level in levels.items()]
     how, up = "Above 0 a row came late, below it early.", "Places moved" + ", log scale" * drawn.y.stretched
     return _plot(_TITLE, how, summary(measures), drawn, [lines] * len(shown), columns, _across(measures), up)
@@ -134,11 +147,11 @@ def _plot(
     traces: list[Json] = []
     layout: Json = {"yaxis": drawn.y.axis(up), "meta": drawn.meta, "margin": columns.margin(top=6)}
     for place, (under, rows) in enumerate(zip(lines, drawn.traces, strict=True)):
-        traces += [trace | {"xaxis": f"x{suffix_of(place)}"} for trace in [*under, rows]]
+        traces += [trace | {"xaxis": f"x{suffix_of(place)}"} for trace in [*under, *rows]]
         layout[f"xaxis{suffix_of(place)}"] = drawn.x.axis("", domain=columns.domain(place), anchor="y")
     if len(lines) > 1:  # the page leaves these out, since the heatmaps above have them
         layout["annotations"] = columns.headings()
     named = {trace["name"]: trace["line"] for trace in traces if "line" in trace}
-    key = [KeyEntry(name, "line-ew-open", line["color"]) for name, line in named.items()]
+    key = [*drawn.key, *(KeyEntry(name, "line-ew-open", line["color"]) for name, line in named.items())]
     hint = "Drag a box to zoom." * bool(drawn.reduced)
     return Plot(title, how, said, figure(traces, **layout), drawn.reduced, key, hint, across, sketchable=True)

@@ -53,9 +53,9 @@ def style(kind: str, grid: Grid) -> Json:
     if kind == PROBLEM:
         return {
             "symbol": "diamond",
-            "size": 9 if cell >= _LARGE else 6,
+            "size": 9 if cell >= _LARGE else 6 if max(grid.cell) >= 2 * _ROOMY else 4,  # the cell's colour must show
             "color": ALERT,
-            "line": {"color": PAPER, "width": 1},
+            "line": {"color": PAPER, "width": 1 if max(grid.cell) >= 2 * _ROOMY else 0.5},
         }
     if kind == PARTING:
         return {"symbol": "triangle-right", "size": 18, "color": ALERT, "line": {"color": PAPER, "width": 2}}

@@ -65,11 +65,13 @@ def source_shares(measures: Measures, columns: Columns) -> Plot:
 
 def _bands(measures: Measures, index: int, fills: list[str], epochs: int) -> list[Json]:
     sources, epoch = measures.sources, measures.run.merged[index]
-    steps, draws = len(measures.run.rows_per_step[index]), epoch.steps if sources.draws_batches else len(epoch.rows)
+    steps, draws = len(measures.run.rows_per_step[index]), sources.count_draws(epoch)
     parts = min(max(draws // _DRAWS, _PARTS[0]), _PARTS[1], _MOST_POINTS // (epochs * len(fills)), steps)
-    counts = sources.in_parts(epoch, parts)
+    cuts = steps * np.arange(parts + 1) // parts  # between steps, so that a part shows the batches above it
+    stops = measures.run.rows_per_step[index].cumsum()[cuts[1:-1] - 1]
+    counts = sources.between(epoch, epoch.splits.searchsorted(stops) if sources.draws_batches else stops)
     edges = np.pad(100 * counts.cumsum(axis=1) / counts.sum(axis=1, keepdims=True), ((0, 0), (1, 0))).repeat(2, axis=0)
-    x = (0.5 + np.arange(parts + 1) * steps / parts).repeat(2)[1:-1]
+    x = (0.5 + cuts).repeat(2)[1:-1]
     band: Json = {"type": "scatter", "mode": "lines", "fill": "toself", "line": {"width": 0}}
     band |= {"x": pack(np.append(x, x[::-1]).round(2)), "hoveron": "fills", "hoverinfo": "text"}
     bands = []

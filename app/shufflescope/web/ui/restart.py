@@ -21,7 +21,8 @@ from ...figures.scales import before_trimming, share_scales, trim
 from ...figures.view import ZoomWindow
 from ...frameworks import execute
 
-_LISTED, _HEADING = 12, 18
+_LISTED, _CHARACTERS = 12, 32  # the most ids of one list, and the room that they have
+_HEADING = 18
 _WAYS = controls_of(Restart)["restore"].choice_labels
 
 
@@ -39,9 +40,9 @@ def ways_to_restore(scenario: Scenario, run: Run, colour: str, size: tuple[int, 
     if not (run.unbroken and run.restart):
         return []
     epoch, lost = run.restart.epoch, damage_of(run).too_seldom
-    said = "The marked rows are those that your way misses." if len(lost) else "What the job would have got."
-    plot = _heatmap(run.unbroken, epoch, lost, colour, size)
-    sides = [Restored(title="Never died", restore=None, said=said, plot=plot)]
+    said = "Marked: the rows that your restart loses." if len(lost) else "What the job would have got."
+    sides = [Restored(title="Never died", restore=None, said=said)]
+    drawn = [(sides[0], run.unbroken, lost)]
     for way, label in _WAYS.items():
         try:
             other = dict(changed(scenario, restart=changed(run.restart, restore=way)))
@@ -57,9 +58,12 @@ def ways_to_restore(scenario: Scenario, run: Run, colour: str, size: tuple[int, 
                 is_bad=bool(damage),
                 said=_verdict(own, damage, run.unbroken),
                 listed=_listed(damage, own.storage.data.start),
-                plot=_heatmap(own, epoch, damage.too_often, colour, size),
             )
         )
+        drawn.append((sides[-1], own, damage.too_often))
+    steps = max(stream.epochs[epoch].steps for _, own, _ in drawn for stream in own.streams)
+    for side, own, marked in drawn:
+        side.plot = _heatmap(own, epoch, marked, colour, size, steps)
     plots = [side.plot for side in sides if side.plot]
     share_scales(plots)
     for plot in plots:
@@ -73,7 +77,7 @@ def _verdict(run: Run, damage: Damage, never_died: Run) -> str:
     if damage.replays is not None:
         return f"The order of epoch {damage.replays + 1} comes back."
     if damage:
-        return "It does not get the rows that it should."
+        return "It gets the wrong rows."
     if _is_alike(run, never_died):
         return "It goes on as if it had never died."
     if run.unbroken and _is_alike(run, run.unbroken):
@@ -87,14 +91,20 @@ def _is_alike(one: Run, other: Run) -> bool:
 
 def _listed(damage: Damage, start: int) -> list[str]:
     lists = {"too often": damage.too_often, "too seldom": damage.too_seldom}
-    return [
-        f"{len(rows):,} {name}: {', '.join(map(str, rows[:_LISTED] + start))}{', …' * (len(rows) > _LISTED)}"
-        for name, rows in lists.items()
-        if len(rows)
-    ]
+    return [f"{len(rows):,} {name}: {_some(rows + start)}" for name, rows in lists.items() if len(rows)]
 
 
-def _heatmap(run: Run, epoch: int, marked: Ints, colour: str, size: tuple[int, int]) -> Plot:
+def _some(ids: Ints) -> str:
+    """As many as fit in two lines, and a count of the rest."""
+    names = list(map(str, ids[:_LISTED]))
+    if len(names) == len(ids) and len(", ".join(names)) <= _CHARACTERS + len(" and 10 more"):
+        return ", ".join(names)
+    while len(", ".join(names)) > _CHARACTERS:
+        names.pop()
+    return f"{', '.join(names)} and {len(ids) - len(names):,} more"
+
+
+def _heatmap(run: Run, epoch: int, marked: Ints, colour: str, size: tuple[int, int], steps: int) -> Plot:
     available = colours.colourings(run)
     plot = batches.batches(
         run,
@@ -105,5 +115,6 @@ def _heatmap(run: Run, epoch: int, marked: Ints, colour: str, size: tuple[int, i
         among=1 + len(_WAYS),
         findings={"marked": in_every_epoch(marked)},
         problem="marked",
+        least_steps=steps,
     )
     return replace(plot, hint="")

@@ -43,6 +43,7 @@ class ShownFinding(BaseModel):
     of_split: bool  # point at the split of the data instead
     advises: bool  # it has a fix even as a note
     advice: str | None = None  # for a recording, which has no scenario to fix
+    replays: bool = False  # it brings an order back, though `fresh` is answered with yes
 
 
 class EpochRange(BaseModel):
@@ -88,7 +89,6 @@ def view_of(diagnosis: Diagnosis, log: ExaminedLog | None, request: ViewRequest)
     picture = displacement.choose(measures, request.picture)
     epochs = batches.epochs_in_view(run, _first_epoch(request.epoch, parting, run), request.size[0], colouring)
     markers = {rule.code: each.marks for rule, each in diagnosis.observations.items() if each.marks}
-    gravest = next((code for code in diagnosis.problems if code in markers), None)
     window, file_word = request.window("batches"), framework_of(diagnosis.scenario).file_word
     plots = {
         "batches": batches.batches(
@@ -98,7 +98,7 @@ def view_of(diagnosis: Diagnosis, log: ExaminedLog | None, request: ViewRequest)
             request.size,
             window,
             findings=markers,
-            problem=gravest,
+            problem=_marked(diagnosis, colouring.name),
             parting=astuple(parting) if parting else None,
             file_word=file_word,
         )
@@ -140,6 +140,12 @@ def view_of(diagnosis: Diagnosis, log: ExaminedLog | None, request: ViewRequest)
     )
 
 
+def _marked(diagnosis: Diagnosis, colour: str) -> str | None:
+    """Only the first problem is sure to be in sight. A source needs no marks while it has its own colour."""
+    first = next(iter(diagnosis.problems), None)
+    return None if (first, colour) == ("mixture-drift", "source") else first
+
+
 def _first_epoch(asked: int | None, parting: Difference | None, run: Run) -> int:
     if asked is not None:
         return asked
@@ -162,6 +168,7 @@ def _findings(diagnosis: Diagnosis) -> list[ShownFinding]:
             operator=diagnosis.operator(rule),
             of_split=diagnosis.scenario.data.split is not None and Trait.SPLITS in rule.suspects,
             advises=rule.advises,
+            replays=each.replays is not None,
         )
         for rule, each in diagnosis.observations.items()
     ]
