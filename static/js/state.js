@@ -86,9 +86,9 @@ export function viewThat(property) {
 }
 
 /** Another subject. Nothing of the last one stays, but for how the page is set up.
- * @param {Scenario} scenario @param {Source} source */
-export function openSubject(scenario, source = null) {
-  setState({ scenario, source, other: othersAfter(scenario) }, viewThat("lasts"), "opened");
+ * @param {Scenario} scenario @param {Source} source @param {Look} look */
+export function openSubject(scenario, source = null, look = {}) {
+  setState({ scenario, source, other: othersAfter(scenario) }, { ...viewThat("lasts"), ...look }, "opened");
 }
 
 /** More is known of the same subject. @param {Source} source @param {Scenario} scenario */

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.page import LAPTOP, PHONE, batches_shown, enter, operators, press, switch_to
-from tests.support.scenarios import OPENING_EPOCHS, batch, shuffle, sorted_classes, tf, torch
+from tests.support.scenarios import OPENING, OPENING_EPOCHS, batch, shuffle, sorted_classes, tf, torch
 
 HEAVY = tf(sorted_classes(2000, 40, row_bytes=1000), shuffle(50), batch(20), memory_budget=10**5)
 
@@ -113,3 +113,9 @@ def test_a_finding_is_whole_while_a_number_is_typed_and_lists_its_ids(visit):
     assert last["y"] + last["height"] <= strip["y"] + strip["height"]
     page.locator("[data-code=short-batch] .ask").click()
     expect(page.locator("[data-code=short-batch] .ids")).to_contain_text(re.compile(r"\d rows? .*: \d"))
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(("more", "marks"), [("", 1), ("&doubt=a%20filter", 0)])
+def test_rows_are_marked_only_for_a_finding_that_is_shown(visit, more, marks):
+    expect(visit(OPENING, more).locator("#batches .key").get_by_text("Part of the finding")).to_have_count(marks)

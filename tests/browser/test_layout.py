@@ -212,3 +212,10 @@ def test_a_notice_on_a_phone_has_its_close_button_beside_the_text(visit):
     _, text = middle(page.locator("#notice p"))
     _, close = middle(page.locator("#notice button"))
     assert close == pytest.approx(text, abs=2)
+
+
+@pytest.mark.full
+def test_the_longest_badge_stays_within_its_column(visit):
+    page = visit(tf(24, {"op": "shuffle", "buffer_size": 24}, batch(4), loop="fit"))
+    expect(page.locator("#exact")).to_contain_text("One possible order of TensorFlow")
+    assert page.locator(".side").evaluate("side => side.scrollWidth <= side.clientWidth")

@@ -25,7 +25,7 @@ class ControlSpec(BaseModel):
     label: str
     help: str
     slider: int | Literal["rows"] | None
-    initial: int | None
+    initial: bool | int | None
     empty: str
     unit: Literal["", "bytes", "seed"]
     more: bool

@@ -2,7 +2,8 @@
 import { config } from "../config.js";
 import { $, $$, button, el, iconButton } from "../dom.js";
 import { frameworkOf, hasGivenLabels, joinAt, sourcesOf } from "../scenario.js";
-import { setScenario, setValue, state } from "../state.js";
+import { setScenario, setValue, setView, state } from "../state.js";
+import { lookAtSources } from "../views/tabs.js";
 import { bindControl } from "./controls.js";
 import { withAnotherSource, withName, withoutSource, withSources } from "./source-edits.js";
 
@@ -55,8 +56,14 @@ function sourceLine(index) {
 }
 
 function addSource() {
+  const isFirst = !current().length;
   setScenario(withAnotherSource(state.scenario, hasGivenLabels(state.scenario)));
   $$("#data .name").at(-1)?.focus();
+  if (!isFirst) return;
+  $$("#data .open .unfold")[0]?.click(); // the fold held the button, and would now push the weights out of sight
+  setView(lookAtSources());
+  $$("#editor .weight").at(-1)?.scrollIntoView({ block: "nearest" });
+  $$("#data .name").at(-1)?.scrollIntoView({ block: "nearest" });
 }
 
 /** Until there are sources, the button for one waits behind "more". @returns {Bound[]} */

@@ -17,6 +17,7 @@ import { asShares } from "./weights.js";
 /** @typedef {ReturnType<typeof sourcesOf>} Sources */
 
 const NEW_SHARE = 0.25; // of the rows that there are
+const LEAST_SHARE = 0.01; // one stop of a weight's slider
 
 /** @param {CardSpec} card */
 const weightsOf = (card) => card.controls.find(({ kind }) => kind === "weights");
@@ -31,15 +32,37 @@ function weighingSampler(scenario) {
 
 /** @param {Scenario} scenario @param {(weights: number[]) => number[]} change @returns {Scenario} */
 function withWeights(scenario, change) {
-  const sampler = weighingSampler(scenario);
-  /** @type {[Path, CardSpec][]} */
-  const owners = scenario.pipeline.map(({ op }, index) => [["pipeline", index], operatorsOf(scenario)[op]]);
-  if (sampler) owners.push([["loader", sampler.control.name], sampler.card]);
-  return owners.reduce((changed, [owner, card]) => {
-    const path = [...owner, weightsOf(card)?.name ?? ""];
+  return weightPaths(scenario).reduce((changed, path) => {
     const weights = valueAt(changed, path);
     return Array.isArray(weights) ? withValue(changed, path, asShares(change(weights))) : changed;
   }, scenario);
+}
+
+/** Each source that has no weight gets its share of the rows. @param {Scenario} scenario */
+export function withAllWeighted(scenario) {
+  const ofRows = sourcesOf(scenario).map(({ size }) => Math.max(size / scenario.data.size, LEAST_SHARE));
+  return withWeights(scenario, (weights) => {
+    const left = weights.reduce((rest, each, index) => rest - (each ? 0 : ofRows[index]), 1);
+    return asShares(weights).map((each, index) =>
+      weights[index] ? each * Math.max(left, LEAST_SHARE) : ofRows[index],
+    );
+  });
+}
+
+/** @param {Scenario} scenario */
+export const lacksWeight = (scenario) => weightPaths(scenario).some((path) => valueAt(scenario, path)?.includes(0));
+
+/** Where its weights stand, or would. @param {Scenario} scenario @returns {Path[]} */
+function weightPaths(scenario) {
+  const sampler = weighingSampler(scenario);
+  /** @type {[Path, CardSpec][]} */
+  const owners = scenario.pipeline.map(({ op }, index) => [["pipeline", index], operatorsOf(scenario)[op]]);
+  if (sampler && variantName(sampler.control, scenario.loader?.[sampler.control.name]) === sampler.name)
+    owners.push([["loader", sampler.control.name], sampler.card]);
+  return owners.flatMap(([owner, card]) => {
+    const control = weightsOf(card);
+    return control ? [[...owner, control.name]] : [];
+  });
 }
 
 /** The data's size follows. @param {Scenario} scenario @param {Sources} sources @returns {Scenario} */
@@ -75,7 +98,11 @@ export function withAnotherSource(scenario, keepsSize) {
   if (added.files) added.files = Math.min(added.files, added.size);
   const kept = keepsSize ? old.with(-1, { ...last, size: last.size - added.size }) : old;
   const next = withSources(withValue(scenario, ["data", "files"], undefined), [...kept, added]);
-  return old.length > 1 ? withWeights(next, (weights) => [...asShares(weights), 1 / weights.length]) : joined(next);
+  // Each starts with its share of the rows, so that none runs out early until a slider is moved.
+  const share = added.size / (next.data.size - added.size);
+  if (old.length > 1) return withWeights(next, (weights) => [...asShares(weights), share]);
+  const mixed = joined(next);
+  return weightPaths(mixed).reduce((changed, path) => withValue(changed, path, asShares([1, share])), mixed);
 }
 
 /** @param {Scenario} scenario @param {(names: string[]) => string[]} change An operator that is left with none goes. */

@@ -13,6 +13,7 @@ const { frameworks } = config.palette;
 /** @param {string} name */
 async function switchTo(name) {
   const [{ scenario: from, source }, { label }] = [state, frameworks[name]];
+  if (name === frameworkName(from)) return; // its usual pipeline would replace the user's, and keep no copy
   try {
     const kept = state.other.find((each) => frameworkName(each) === name && isEditable(each));
     const to = kept ?? withLabelsOf(from, (await post("ui/switch", { scenario: from, framework: name })).scenario);

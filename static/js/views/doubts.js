@@ -56,6 +56,7 @@ function findingsOfCode(code, ofScenario) {
       operator,
       of_split,
       advice: null,
+      replays: false,
       advises: advises && finding.code === "weak-shuffle",
     };
   });

@@ -2,6 +2,7 @@
 import { post } from "../api.js";
 import { config } from "../config.js";
 import { $, $$, announce, button } from "../dom.js";
+import { lacksWeight, withAllWeighted } from "../editor/source-edits.js";
 import { canShow, NEEDS_THE_ENGINE, prepared } from "../prepared.js";
 import { withLabelsOf } from "../scenario.js";
 import { setScenario, state } from "../state.js";
@@ -48,7 +49,8 @@ async function fetchFixes(scenario) {
   const fixes = await post("ui/fixes", { scenario }, { signal }).catch(() => null);
   if (signal.aborted) return;
   for (const slot of slots) {
-    const found = fixes?.by_code[slot.parentElement?.dataset.code ?? ""];
+    const code = slot.parentElement?.dataset.code ?? "";
+    const found = fixes?.by_code[code];
     const { label = "", scenario: fixed = null, uncovers = [] } = found ?? {};
     const caveat = uncovers.length
       ? ` That brings out: ${uncovers.map((each) => config.finding_titles[each].toLowerCase()).join(", ")}.`
@@ -56,6 +58,9 @@ async function fetchFixes(scenario) {
     if (!fixes && prepared) slot.textContent = "A fix needs the live engine";
     else if (!fixes) slot.replaceChildren(button("Look for a fix", () => fetchFixes(scenario)));
     else if (fixed) slot.replaceChildren(fixButton("Fix", label, fixed), caveat);
+    // A fix never changes weights, so this is only something to try.
+    else if (code === "rows-missed" && lacksWeight(scenario))
+      slot.replaceChildren(fixButton("Try", "A weight above 0", withAllWeighted(scenario)));
     else {
       slot.textContent = "No fix found";
       $(".why p", slot.parentElement ?? slot).append(` ${label}`);

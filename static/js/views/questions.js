@@ -40,8 +40,9 @@ export function showQuestions(answers) {
   }
   for (const [index, element] of $$("button", list).entries()) {
     const { question, answer } = answers.questions[index];
-    if (element.dataset.answer === answer) continue;
-    const [shape, word] = MARKS[answer];
+    const isUndone = question === "fresh" && answer === "yes" && answers.findings.some(({ replays }) => replays);
+    const [shape, word] = isUndone ? ["note", "until restart"] : MARKS[answer];
+    if (element.lastChild?.textContent === word) continue;
     element.dataset.answer = answer;
     element.setAttribute("aria-label", `${question}: ${word}`);
     element.replaceChildren(el("b", {}, icon(shape), question), el("span", {}, word));

@@ -39,11 +39,20 @@ function choose({ dataset: { pane, picture: wanted } }) {
   open(pane, wanted ? { picture: wanted, zoom: batches && { batches } } : {});
 }
 
+/** It would be empty, and another pane of its tab would not. @param {string | undefined} pane */
+function isPassedOver(pane) {
+  const { scenario, view } = state;
+  if (pane === "compare") return !!scenario.restart && !view.pinned && !view.six;
+  return pane === "classes" && !scenario.data.labels;
+}
+
+/** A mixture has a plot of its own. It takes the place of the first pane, but not of one that the user chose. */
+export const lookAtSources = () => (openTab() === FIRST ? { tab: "sources" } : {});
+
 /** @param {HTMLElement} tab */
 function openAgain(tab) {
   const offered = choicesOf(tab);
-  const isEmpty = (/** @type {HTMLElement} */ { dataset }) => dataset.pane === "classes" && !state.scenario.data.labels;
-  const first = offered.find((each) => runOf(state) || !isEmpty(each)) ?? offered[0];
+  const first = offered.find(({ dataset }) => runOf(state) || !isPassedOver(dataset.pane)) ?? offered[0];
   open((offered.find((each) => each === lastChosen.get(tab)) ?? first).dataset.pane);
 }
 
@@ -83,5 +92,8 @@ export function setUpTabs() {
       if (step) offered.at((offered.indexOf(tab) + step) % offered.length)?.focus();
     };
   }
-  subscribe((change) => change === "live" || show());
+  subscribe((change) => {
+    if (change === "opened") lastChosen.clear();
+    if (change !== "live") show();
+  });
 }

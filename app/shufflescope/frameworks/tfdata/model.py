@@ -289,7 +289,10 @@ class SampleFromDatasets(DatasetOperator, JoinOperator):
     ] = None
     stop_on_empty_dataset: Annotated[Flag, _STOP] = False
     rerandomize_each_iteration: Annotated[
-        Flag, Control("Draw anew each iteration", "Otherwise the sources come in one order every time.", more=True)
+        Flag,
+        Control(
+            "Draw anew each iteration", "Otherwise the sources come in one order every time.", initial=True, more=True
+        ),
     ] = False
 
     @property

@@ -36,6 +36,9 @@ function fitted(film, enlarged) {
   picture.setAttribute("viewBox", `0 0 ${layout.width} ${layout.height}`);
   picture.style.width = `${Math.floor(layout.width * scale)}px`;
   picture.style.height = `${Math.floor(layout.height * scale)}px`;
+  // A scrollbar takes room, and so would call for the other one, and both would then keep each other.
+  stage.style.overflowX = Math.floor(layout.width * scale) > width ? "" : "hidden";
+  stage.style.overflowY = Math.floor(layout.height * scale) > height ? "" : "hidden";
   return layout;
 }
 
