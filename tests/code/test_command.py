@@ -90,6 +90,30 @@ def test_a_folder_gives_a_line_for_each_file_with_a_pipeline(run, copies):
     }
 
 
+def test_a_broken_file_is_told_of_even_if_it_shows_no_pipeline(run):
+    Path("src/broken.py").write_text("def (")
+    status, out, error = run("check", "src/broken.py", "sound.py", "--json")
+    assert (status, len(out.splitlines())) == (0, 1)
+    assert error.startswith("src/broken.py: Line 1 is not valid Python")
+
+
+@pytest.mark.parametrize("command", ["check", "order"])
+@pytest.mark.parametrize(("name", "text"), [("b.py", "def ("), ("b.py", "x = 1"), ("b.json", "{}"), ("b.json", "")])
+def test_a_refusal_names_the_file(run, command, name, text):
+    Path(name).write_text(text)
+    status, _, error = run(command, name)
+    assert status == 2
+    assert re.match(rf"{name}: (?!code:)(?!.*Paste)", error)
+
+
+def test_other_pipelines_are_named_and_a_sketch_is_called_one(run):
+    parts = "X = torch.arange(20)\nloader = DataLoader(X[:16], 4, True)\nval_loader = DataLoader(X[12:], 4)\n"
+    Path("two.py").write_text(f"{START}{parts}{LOOP}    for x in val_loader:\n        model(x)\n")
+    _, out, error = run("check", "two.py")
+    assert "loader is shown; --pipeline picks val_loader instead" in error
+    assert "This sketch shows the idea, with names of its own" in out
+
+
 def test_order_is_exact_only_if_the_script_is(run):
     assert json.loads(run("order", "sound.py", "--json")[1])["exact"]
     assert not json.loads(run("order", "unknown.py", "--json")[1])["exact"]  # its scenario alone would be

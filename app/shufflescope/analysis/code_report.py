@@ -6,6 +6,9 @@ from ..core.questions import Question, Verdict
 from ..document import Document
 from .report import Answered, Finding, Fix, Metrics
 
+# Before a fix that has no diff.
+NO_DIFF = "No safe change to your own lines is known."
+
 
 class Note(BaseModel):
     file: str

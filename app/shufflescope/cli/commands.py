@@ -17,7 +17,7 @@ from ..files import batches_text
 from ..files.logs import read_log
 from ..files.logs.agreement import examine_log
 from . import readable, recorded, saved_ids
-from .inputs import Inputs, is_scenario, read_text
+from .inputs import Inputs, is_scenario, naming, read_text
 from .options import TakesScriptFlags, input_options, limits_from
 from .readable import as_json_line
 from .runnable import runnable
@@ -50,7 +50,8 @@ def order(file: str, beside: str | None, as_json: bool, **options: Any) -> int:
     if beside:
         raise ScenarioError((), "order takes one file, or a recording with a scenario or a script beside it.")
     scenario, is_exact = runnable(file, inputs)
-    diagnosis = Diagnosis(scenario, Meter(for_listing(limits)))
+    with naming(file):
+        diagnosis = Diagnosis(scenario, Meter(for_listing(limits)))
     if as_json:
         answer = order_of(Result(diagnosis))
         say(as_json_line(answer.model_copy(update={"exact": answer.exact and is_exact})))
@@ -100,7 +101,8 @@ def check(
     elif len(paths) > 1 or skip_others or Path(paths[0]).is_dir():
         outcomes = _check_many(paths, inputs, as_json)
     else:
-        outcomes = [_check_one(paths[0], inputs, as_json)]
+        with naming(paths[0]):
+            outcomes = [_check_one(paths[0], inputs, as_json)]
     if save_ids:
         saved_ids.save(save_ids, outcomes, limits.rows)
     verdicts = {each.verdict for each in outcomes}
@@ -130,12 +132,12 @@ def _check_many(paths: tuple[str, ...], inputs: Inputs, as_json: bool) -> list[O
     outcomes = []
     for answer in repository.check_all(paths, inputs, as_json):
         outcomes.append(answer.outcome)
-        if answer.outcome.verdict == "refused":
+        if answer.outcome.verdict in ("refused", repository.PASSED_OVER):
             tell(answer.text)
         elif answer.text:
             say(answer.text)
     if not as_json:
-        say(readable.tally([each.verdict for each in outcomes]))
+        say(readable.tally([each.verdict for each in outcomes if each.verdict != repository.PASSED_OVER]))
     return outcomes
 
 
@@ -143,9 +145,9 @@ def _check_log(name: str, file: str | None, inputs: Inputs, as_json: bool) -> Ou
     labels, meter = inputs.label_file, Meter(inputs.limits)
     data = Data(size=labels.size, labels=labels.labels) if labels else None
     scenario = runnable(file, inputs)[0] if file else None
-    log = examine_log(
-        read_log(read_text(name, inputs.encoding), meter), scenario, data, meter, inputs.stored == "mixed"
-    )
+    with naming(name):
+        batches = read_log(read_text(name, inputs.encoding), meter)
+    log = examine_log(batches, scenario, data, meter, inputs.stored == "mixed")
     tell(f"{name}: {log.read}")
     result = Result(log.diagnosis, fixes=False)
     if not as_json:

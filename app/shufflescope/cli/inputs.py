@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from ..core.data import with_stored_order
-from ..core.errors import ScenarioError, path
+from ..core.errors import Detail, ScenarioError, path
 from ..core.json_text import parse_json
 from ..core.limits import Limits
 from ..core.terminal import tell
@@ -20,30 +20,45 @@ from ..files.labels.folders import paths_in
 from ..files.scripts import is_notebook, text_of
 
 _FLAGS = {"column": "--column", "header": "--header or --no-header", "encoding": "--encoding, for labels and logs"}
+_THE_FILE_ITSELF = ("code", "log", "recording", "labels", "file")
+
+
+class _OfAFile(ScenarioError):
+    """A refusal that names the file that it is about."""
 
 
 def read(name: str) -> bytes:
     try:
         return sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
     except OSError as error:
-        raise ScenarioError((), f"Cannot read {name}: {error.strerror}.") from None
+        raise _OfAFile((), f"Cannot read {name}: {error.strerror}.") from None
 
 
 def read_text(name: str, encoding: str | None = None) -> str:
     data = read(name)
-    with _naming(name):
+    with naming(name):
         return text_of(data) if name.endswith(".py") else decode(data, encoding)[0]
 
 
 @contextmanager
-def _naming(name: str) -> Iterator[None]:
-    """Puts the file's name before a refusal, and after it the flag that would help."""
+def naming(name: str) -> Iterator[None]:
+    """Puts the file's name before each cause of a refusal, unless that already names a file."""
     try:
         yield
+    except _OfAFile:
+        raise
     except ScenarioError as error:
-        cause = error.detail[0]
-        flag = _FLAGS.get(path(cause["loc"]))
-        raise ScenarioError((), f"{name}: {cause['msg']}" + f" ({flag})" * bool(flag)) from None
+        raise _OfAFile((), "\n".join(_named(name, cause) for cause in error.detail)) from None
+
+
+def _named(name: str, cause: Detail) -> str:
+    """The fields of the page's requests are flags here, or the file itself."""
+    place, said = path(cause["loc"]), cause["msg"]
+    if place in _FLAGS:
+        said += f" ({_FLAGS[place]})"
+    elif place and place not in _THE_FILE_ITSELF:
+        said = f"{place}: {said}"
+    return said if name == "-" or f" {name} " in f" {said}" else f"{name}: {said}"
 
 
 def is_scenario(name: str, text: str) -> bool:
@@ -72,7 +87,7 @@ class Inputs:
             return None
         data = None if Path(self.labels).is_dir() else read(self.labels)
         choices = Choices(self.column, self.header, encoding=self.encoding)
-        with _naming(self.labels):
+        with naming(self.labels):
             file = read_folder(paths_in(self.labels)) if data is None else read_labels(data, choices)
         tell(f"{self.labels}: {file.read()}")
         if file.guess:

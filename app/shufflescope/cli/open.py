@@ -16,7 +16,7 @@ from ..files.recordings.reading import compacted, read_recording
 from ..web.opened import Opened, OpenedCode
 from ..web.settings import Settings
 from . import recorded
-from .inputs import Inputs, is_scenario, read_text
+from .inputs import Inputs, is_scenario, naming, read_text
 from .options import TakesScriptFlags, input_options, limits_from
 from .runnable import runnable
 from .serve import port_number
@@ -33,7 +33,8 @@ def open_(file: str, beside: str | None, port: int, no_browser: bool, **options:
     from ..web import server  # the other commands start faster without FastAPI
 
     limits = limits_from(options)
-    opened = _opened(file, beside, Inputs(limits=limits, **options))
+    with naming(file):
+        opened = _opened(file, beside, Inputs(limits=limits, **options))
     limits = replace(limits, body_bytes=limits.body_bytes + len(opened.recording or ""))
     try:
         server.serve("127.0.0.1", port, Settings(limits, opened=opened), None if no_browser else webbrowser.open)

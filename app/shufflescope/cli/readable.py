@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from pydantic import BaseModel
 
 from .._result import Result
-from ..analysis.code_report import CodeFinding, CodeReport, Note
+from ..analysis.code_report import NO_DIFF, CodeFinding, CodeReport, Note
 from ..analysis.findings import Diagnosis
 from ..analysis.plain import plain_measures
 from ..analysis.questions import ANSWER_WORDS
@@ -101,6 +101,8 @@ def of_code(report: CodeReport, with_notes: bool) -> Iterator[str]:
         if fix := finding.fix:
             change = fix.diff_of_cells or fix.diff or code_out.snippet(fix.scenario)
             yield _fix(fix) + " (as above)" * (change in shown)
+            if not (fix.diff_of_cells or fix.diff or change in shown):
+                yield _wrapped(f"{NO_DIFF} This sketch shows the idea, with names of its own:")
             yield from [] if change in shown else [textwrap.indent(change.replace("\r", "").rstrip(), "    ")]
             shown.add(change)
         elif finding.no_fix:

@@ -16,7 +16,7 @@ from ..files.logs.agreement import ExaminedLog
 from ..files.recordings import examine_recording, is_recording
 from ..files.recordings.answers import report_of_recording
 from . import readable
-from .inputs import Inputs, read
+from .inputs import Inputs, naming, read
 from .runnable import runnable
 from .saved_ids import Outcome, outcome
 
@@ -61,13 +61,11 @@ def examined(name: str, beside: str | None, inputs: Inputs, limits: Limits) -> t
     """It, and whether what is beside it claims to give the real order."""
     scenario, is_exact = runnable(beside, inputs) if beside else (None, True)
     given = inputs.label_file
-    found = examine_recording(
-        bytes_of(name, inputs.limits),
-        scenario,
-        Meter(limits),
-        Data(size=given.size, labels=given.labels) if given else None,
-        inputs.stored == "mixed",
-    )
+    data = Data(size=given.size, labels=given.labels) if given else None
+    with naming(name):
+        found = examine_recording(
+            bytes_of(name, inputs.limits), scenario, Meter(limits), data, inputs.stored == "mixed"
+        )
     tell(f"{name}: {found.read}")
     if found.agrees is False and found.is_repeatable and not is_exact:
         found = replace(found, agreement=f"{found.agreement} The script's order is only one possible one.")

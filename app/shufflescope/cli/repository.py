@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,9 +14,10 @@ from ..core.errors import ScenarioError
 from ..core.meter import Meter
 from ..files.recordings.answers import report_of_recording
 from . import readable, recorded, scripts
-from .inputs import Inputs, is_scenario, read, read_text
+from .inputs import Inputs, is_scenario, naming, read, read_text
 from .saved_ids import Outcome, outcome
 
+PASSED_OVER = "passed over"  # in place of a verdict
 _SUFFIXES = (".py", ".ipynb")
 _NOT_THE_USERS = {"node_modules", "site-packages", "__pycache__", "build", "dist"}
 _WORTH_PROCESSES = 40  # files
@@ -28,7 +30,7 @@ class Answer:
 
 
 def check_all(paths: Sequence[str], inputs: Inputs, as_json: bool) -> Iterator[Answer]:
-    """An answer for each file that has a pipeline, in the order of their names."""
+    """An answer for each file that has a pipeline or cannot be read, in the order of their names."""
     names = list(dict.fromkeys(name for path in paths for name in (_files_in(path) if Path(path).is_dir() else [path])))
     inputs.label_file  # noqa: B018  # so that it is read once
     cores = min(os.cpu_count() or 1, 8)
@@ -62,26 +64,28 @@ def _in_a_process(name: str) -> Answer | None:
     return _answer(name, inputs, as_json, name in named)
 
 
-def _found_text(name: str) -> str:
-    """A file that Python cannot read stops a check only if it may have a pipeline."""
-    try:
-        return read_text(name)
-    except ScenarioError:
-        if scripts.may_have_a_pipeline(read(name).decode("latin-1").replace("\0", "")):
-            raise
-        return ""
+def _shows_no_pipeline(name: str) -> bool:
+    with suppress(ScenarioError):
+        return not scripts.may_have_a_pipeline(read(name).decode("latin-1").replace("\0", ""))
+    return False
 
 
 def _answer(name: str, inputs: Inputs, as_json: bool, is_named: bool) -> Answer | None:
+    """A file that Python cannot read is always told of. It stops a check only if it may have a pipeline."""
+    text = None
     try:
-        if is_named and recorded.names_a_recording(name):
-            return _of_recording(name, inputs, as_json)
-        text = read_text(name) if is_named else _found_text(name)
-        if is_named and is_scenario(name, text):
-            return _of_scenario(name, text, inputs, as_json)
+        with naming(name):
+            if is_named and recorded.names_a_recording(name):
+                return _of_recording(name, inputs, as_json)
+            text = read_text(name)
+            if is_named and is_scenario(name, text):
+                return _of_scenario(name, text, inputs, as_json)
+            report = scripts.report_among_many(name, text, inputs)
     except ScenarioError as error:
-        return Answer(Outcome("refused"), str(error) if name in str(error) else f"{name}: {error}")
-    if not (report := scripts.report_among_many(name, text, inputs)):
+        if (not is_named or (text is not None and not is_scenario(name, text))) and _shows_no_pipeline(name):
+            return Answer(Outcome(PASSED_OVER), f"{error} It shows no sign of a pipeline, and is passed over.")
+        return Answer(Outcome("refused"), str(error))
+    if not report:
         return None
     return Answer(
         outcome(name, report.verdict, report.findings),

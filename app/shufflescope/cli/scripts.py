@@ -53,9 +53,12 @@ def report(name: str, text: str, inputs: Inputs) -> CodeReport:
 
 
 def report_among_many(name: str, text: str, inputs: Inputs) -> CodeReport | None:
-    """None if it has no pipeline."""
+    """None if it has no pipeline. One that shows no sign of any is only parsed, and refused if that fails."""
+    if not may_have_a_pipeline(text):
+        reader.check_syntax(name, text)
+        return None
     try:
-        return reader.report_of_code(_checked(name, text, inputs)) if may_have_a_pipeline(text) else None
+        return reader.report_of_code(_checked(name, text, inputs))
     except reader.NoPipeline:
         return None
     except ScenarioError as error:
@@ -82,7 +85,7 @@ def _tell_notes(checked: reader.Checked, notes: list[Note]) -> None:
     for note in notes:
         tell(f"{where(note)}: {note.message}")
     hints = ["--size or --labels gives the size"] if checked.shown.plan.size_assumed_at else []
-    if len(checked.names) > 1:
-        hints.append("--pipeline picks another pipeline")
+    if others := [name for name in checked.names if name != checked.shown.plan.name]:
+        hints.append(f"{checked.shown.plan.name} is shown; --pipeline picks {' or '.join(others)} instead")
     if hints:
         tell(f"({'; '.join(hints)}.)")

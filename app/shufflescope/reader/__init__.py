@@ -3,7 +3,7 @@
 from .answers import imported, not_read, notes_of, report_of_code
 from .follower import Request
 from .settling import how_to_see_it
-from .sources import Project, load, may_have_a_pipeline
+from .sources import Project, check_syntax, load, may_have_a_pipeline
 from .verdict import Checked, NoPipeline, check
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "Project",
     "Request",
     "check",
+    "check_syntax",
     "how_to_see_it",
     "imported",
     "load",

@@ -1,7 +1,9 @@
 """The user's files: the one that is checked, and the modules that it imports."""
 
+import ast
 import os
 import sys
+import warnings
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -21,6 +23,15 @@ def load(name: str, text: str) -> SourceFile:
         return load_notebook(name, text)
     tree, parsed = source.parse(text)
     return SourceFile(name, parsed, tree, text)
+
+
+def check_syntax(name: str, text: str) -> None:
+    """Refuses what `load` would refuse as broken, and is quicker on plain Python."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(text)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        load(name, text)
 
 
 @dataclass

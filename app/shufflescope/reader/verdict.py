@@ -173,7 +173,7 @@ def _outcomes(follower: Follower, ways: Ways) -> list[Outcome]:
     readings = [each for each in ways.readings if trains(each)] or [each for each in ways.readings if each.plans]
     if not readings:
         raise NoPipeline(
-            ("code",), f"No {labels_in_words()} pipeline was found in this code. Paste the lines that build one."
+            ("code",), f"No {labels_in_words()} pipeline was found in this code. Give the code that builds one."
         )
     outcomes = [Outcome(reading, pipelines) for reading in readings if (pipelines := follower.judged(reading))]
     if not outcomes:

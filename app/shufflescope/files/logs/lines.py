@@ -107,7 +107,7 @@ class _Brackets:
     stack: list[list[Any]] = field(default_factory=list)
 
     def never_closed(self) -> ScenarioError:
-        return log_error(f"The bracket on line {self.line.number:,} is never closed. Paste whole batches.")
+        return log_error(f"The bracket on line {self.line.number:,} is never closed. Give whole batches.")
 
     def read(self, raw: str, line: Line) -> None:
         self.line, tokens, name = line, _TOKEN.findall(raw), ""

@@ -29,7 +29,7 @@ def check_length(characters: int) -> None:
     if characters > MAX_CHARACTERS:
         raise code_error(
             f"The code has {characters:,} characters, and the limit is {MAX_CHARACTERS:,}. "
-            "Paste the part with the pipeline."
+            "Give only the part with the pipeline."
         )
 
 
@@ -63,7 +63,7 @@ def _what_is_wrong(failure: SyntaxError, lines: list[str]) -> str:
             f"is not valid in Python 3.11, which reads it: {failure.msg[:120]}. If it is written for 3.12 or later, "
             "run Shufflescope on that version, or give the f-string's inner quotes another kind."
         )
-    return f"is not valid Python: {failure.msg[:120]}. Paste whole statements."
+    return f"is not valid Python: {failure.msg[:120]}. Mend it, or give the whole statement."
 
 
 def _readings(lines: list[str]) -> Iterator[str]:
