@@ -1,4 +1,5 @@
 // Without a server, the page looks its answers up among those that the engine gave beforehand.
+// One rule holds for its controls: each leads only to scenarios that the page holds, and is off if there is none.
 import { config } from "./config.js";
 import { frameworkName, isObject, valueAt, withValue } from "./scenario.js";
 
@@ -30,19 +31,28 @@ const states = new Map(prepared?.states.map((each) => [keyOf(each.scenario), eac
 /** Whether the page can show it. With a server, it always can. @param {Json} scenario */
 export const canShow = (scenario) => !prepared || states.has(keyOf(scenario));
 
+/** For a button that leads to a scenario. @param {boolean} isHeld */
+export const offUnless = (isHeld) => (isHeld ? {} : { disabled: true, title: NEEDS_THE_ENGINE });
+
 /** Those to which one field of a scenario can be set. @param {Json} scenario @param {Path} path @returns {any[]} */
 export function preparedValues(scenario, path) {
   const values = (prepared?.states ?? []).map((each) => valueAt(each.scenario, path));
-  return [...new Set(values)].filter((value) => canShow(withValue(scenario, path, value)));
+  const distinct = new Map(values.map((value) => [JSON.stringify(canonical(value)), value]));
+  return [...distinct.values()].filter((value) => canShow(withValue(scenario, path, value)));
 }
+
+/** Whether a control of this field has anywhere to go. @param {Json} scenario @param {Path} path */
+export const canChange = (scenario, path) => !prepared || preparedValues(scenario, path).length > +canShow(scenario);
+
+/** @template T @param {T[]} choices @param {(choice: T) => number} distance @returns {T | undefined} */
+export const nearest = (choices, distance) => choices.toSorted((a, b) => distance(a) - distance(b))[0];
 
 /** Undefined if there is none. @param {string} route @param {Json} request */
 export function preparedAnswer(route, request) {
   if (route === "api/v1/import") return prepared?.readings[request.code];
   const state = states.get(keyOf(route === "api/v1/simulate" ? request : request.scenario));
   if (!state || request.pinned || request.train) return undefined;
-  const distance = (/** @type {string} */ width) => Math.abs(Number(width) - (request.size?.[0] ?? 0));
-  const [nearest] = Object.keys(state.views).sort((a, b) => distance(a) - distance(b));
-  if (route === "ui/view" || route === "api/v1/simulate") return state.views[nearest];
+  const width = nearest(Object.keys(state.views), (each) => Math.abs(Number(each) - (request.size?.[0] ?? 0)));
+  if (route === "ui/view" || route === "api/v1/simulate") return state.views[width ?? ""];
   return state.answers[route === "ui/ids" ? `${route} ${request.code}` : route];
 }

@@ -45,7 +45,11 @@ const update = newestOnly(async () => {
     showRun(null);
     clearCompare("The comparison returns once the pipeline can run.");
     withdrawVerdict(
-      error instanceof Refused ? (prepared ? error.message : "It cannot run as it stands.") : trouble(error),
+      error instanceof Refused
+        ? prepared
+          ? "This page does not hold it."
+          : "It cannot run as it stands."
+        : trouble(error),
     );
     if (error instanceof Refused) refused(error);
     else unreachable(error);

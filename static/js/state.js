@@ -1,6 +1,8 @@
 // The one state of the page: a subject, and how it is looked at. Undo and redo move between whole subjects.
 import { config, opening } from "./config.js";
+import { canShow, NEEDS_THE_ENGINE } from "./prepared.js";
 import { frameworkName, same, withValue } from "./scenario.js";
+import { hideNotice, showNotice } from "./shell/notice.js";
 import { hasPipeline } from "./subject/kinds.js";
 
 const MAX_UNDOS = 200;
@@ -66,6 +68,9 @@ function othersAfter(next) {
 /** An edit. A real run that stands alone has nothing to edit, and so gives way.
  * @param {Scenario} scenario @param {Change} change */
 export function setScenario(scenario, change = "done") {
+  // For what cannot be switched off, such as a point of a plot.
+  if (scenario !== state.scenario && !canShow(scenario)) return showNotice("engine", NEEDS_THE_ENGINE);
+  hideNotice("engine");
   const step = { scenario, source: hasPipeline(state) ? state.source : null, other: othersAfter(scenario) };
   setState(step, { ...state.view, zoom: scenario === state.scenario ? state.view.zoom : undefined }, change);
 }

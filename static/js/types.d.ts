@@ -37,6 +37,8 @@ interface RunSource {
   kind: "log" | "recording";
   /** The text of a log, or what stands for a recording. */
   log: string;
+  /** In a report, which holds no `log` to take it from. */
+  name?: string;
   /** It is held against the scenario, which then has its labels too. */
   beside: boolean;
   /** That of the cards, which come back when the run is closed. */

@@ -1,8 +1,7 @@
 // One control for one field of the scenario, built from the field's description.
-import { config } from "../config.js";
-import { $$, el, grouped, iconButton } from "../dom.js";
-import { canShow, prepared, preparedValues } from "../prepared.js";
-import { joinAt, operatorsOf, sourcesOf, valueAt } from "../scenario.js";
+import { el, grouped, iconButton } from "../dom.js";
+import { canShow, nearest, prepared, preparedValues } from "../prepared.js";
+import { joinAt, operatorsOf, sourcesOf, valueAt, withValue } from "../scenario.js";
 import { setValue, state } from "../state.js";
 import { numberBox } from "./number-box.js";
 import { slider } from "./slider.js";
@@ -22,7 +21,9 @@ export function bindControl(control, parent, instead) {
   /** @type {Write} */
   const plain = (value, finished = true) =>
     setValue(path, value === control.default ? undefined : value, finished ? "done" : "live");
-  const write = instead ?? plain;
+  /** @type {Write} */
+  const snapping = (value, finished) => plain(heldNear(control, path, value), finished);
+  const write = prepared && control.kind !== "variant" ? snapping : (instead ?? plain);
   const build = {
     flag: flagInput,
     choice: choiceInput,
@@ -46,12 +47,30 @@ export function bindControl(control, parent, instead) {
     const value = stored === undefined ? control.default : stored;
     if (value !== control.default) element.classList.remove("folded"); // nothing that matters may hide
     inputs.show(value);
-    // One that brings other changes along may still lead to a step of a lesson.
-    const isFixed = !!prepared && preparedValues(state.scenario, path).length < 2 && canShow(state.scenario);
-    for (const input of prepared ? $$("input, select", element) : [])
-      input.toggleAttribute("disabled", isFixed && !(instead && config.lesson));
   }
   return { element, sync };
+}
+
+/** Those of a page without a server. @param {ControlSpec} control @param {Path} path */
+const heldValues = (control, path) => preparedValues(state.scenario, path).map((each) => each ?? control.default);
+
+/** Numbers, and lists of them, have a distance. @param {ControlSpec} control @param {Path} path @param {any} wanted */
+function heldNear(control, path, wanted) {
+  /** @param {any} held */
+  function distance(held) {
+    if (held === wanted) return -1;
+    if (held === null || wanted === null) return Number.MAX_VALUE;
+    const [own, theirs] = [[held].flat(), [wanted].flat()];
+    return own.reduce((sum, each, index) => sum + (Math.abs(each - theirs[index]) || 0), 0);
+  }
+  return nearest(heldValues(control, path), distance);
+}
+
+/** Where an arrow key leads. @param {ControlSpec} control @param {Path} path @param {number} from @param {number} way */
+function stepped(control, path, from, way) {
+  if (!prepared) return from + way;
+  const beyond = heldValues(control, path).filter((each) => each !== null && (each - from) * way > 0);
+  return nearest(beyond, (each) => Math.abs(each - from)) ?? from;
 }
 
 /** @param {ControlSpec} _control @param {Path} path @param {Write} write @returns {Inputs} */
@@ -72,15 +91,21 @@ function choiceInput(control, path, write) {
     ),
   );
   const select = el("select", { id, onchange: () => write(control.choices[select.selectedIndex]) }, ...options);
-  const show = (/** @type {unknown} */ value) =>
-    Object.assign(select, { selectedIndex: control.choices.indexOf(value) });
+  /** @param {unknown} value */
+  function show(value) {
+    select.selectedIndex = control.choices.indexOf(value);
+    for (const [index, choice] of control.choices.entries())
+      options[index].disabled = !canShow(
+        withValue(state.scenario, path, choice === control.default ? undefined : choice),
+      );
+  }
   return { parts: [select], show };
 }
 
 /** @param {ControlSpec} control @param {Path} path @param {Write} write @returns {Inputs} */
 function numberInputs(control, path, write) {
   const id = path.join("-");
-  const box = numberBox(control, id, write);
+  const box = numberBox(control, id, write, (from, way) => stepped(control, path, from, way));
   if (control.unit === "seed") {
     const roll = () => write(Math.floor(Math.random() * 10_000));
     return {
@@ -110,7 +135,7 @@ function numberInputs(control, path, write) {
       const top = ofData ? Math.round(rows) : Math.max(2 * Math.round(rows), 20);
       const ofRows = control.slider === "rows";
       box.show(value);
-      if (prepared) range.show(value, 0, preparedValues(state.scenario, path));
+      if (prepared) range.show(value, 0, heldValues(control, path));
       else range.show(value, ofRows ? top : Number(control.slider), ofRows ? [rows] : []);
       share.textContent = ofRows && value > 0 ? `${value > rows ? "all" : percent(value / rows)} of ${whole}` : "";
     },

@@ -8,7 +8,8 @@ export function makeSortable(list, onDrop) {
     const item = target.closest("header")?.parentElement;
     const isHandle =
       event.pointerType === "touch" ? target.closest(".grip, h2") : !target.closest("input, button:not(.grip)");
-    if (item && event.button === 0 && isHandle) drag(list, item, event, onDrop);
+    if (item && event.button === 0 && isHandle && !$$(".grip[aria-disabled=true]", item).length)
+      drag(list, item, event, onDrop);
   });
 }
 

@@ -29,12 +29,12 @@ export function replaceKeepingFocus(parent, children) {
 /** Its buttons are one stop of the Tab key, and the arrows to the sides go through them.
  * @param {HTMLElement} bar @param {string} name */
 export function makeToolbar(bar, name) {
-  const parts = $$(FOCUSABLE, bar);
-  for (const part of parts.slice(1)) part.tabIndex = -1;
+  for (const part of $$(FOCUSABLE, bar).slice(1)) part.tabIndex = -1;
   bar.setAttribute("role", "toolbar");
   bar.setAttribute("aria-label", name);
   bar.onkeydown = ({ key, target }) => {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    const parts = $$(FOCUSABLE, bar);
     if (step) parts.at((parts.indexOf(/** @type {HTMLElement} */ (target)) + step) % parts.length)?.focus();
   };
 }

@@ -1,5 +1,6 @@
 // The column of cards. It is rebuilt only when its shape changes, so that a slider survives its own drag.
-import { $ } from "../dom.js";
+import { $, $$ } from "../dom.js";
+import { canChange, prepared } from "../prepared.js";
 import { frameworkName, frameworkOf, hasGivenLabels, sourcesOf } from "../scenario.js";
 import { state, subscribe } from "../state.js";
 import { makeSortable } from "./drag.js";
@@ -29,6 +30,13 @@ function show(selector, outline, build) {
   for (const card of built.get(selector)?.cards ?? []) card.sync();
 }
 
+function switchOffDeadEnds() {
+  for (const control of $$("#editor .control[data-path]")) {
+    const isOff = !canChange(state.scenario, control.dataset.path?.split(".") ?? []);
+    for (const input of $$("input, select", control)) input.toggleAttribute("disabled", isOff);
+  }
+}
+
 export function setUpEditor() {
   makeSortable($("#pipeline"), moveOperator);
   setUpErrors();
@@ -48,5 +56,6 @@ export function setUpEditor() {
     offerSplit();
     show("#training", null, () => [loopCard()]);
     show("#restart", !!state.scenario.restart, () => (state.scenario.restart ? [restartCard()] : []));
+    if (prepared) switchOffDeadEnds();
   });
 }

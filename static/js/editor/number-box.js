@@ -14,8 +14,9 @@ function complaint({ label, unit }, text) {
   return `${label} needs ${wanted}${text && `, not “${shown}”`}.`;
 }
 
-/** @param {ControlSpec} control @param {string} id @param {import("./controls.js").Write} write */
-export function numberBox(control, id, write) {
+/** @param {ControlSpec} control @param {string} id @param {import("./controls.js").Write} write
+ * @param {(from: number, way: number) => number} stepped Where an arrow key leads. */
+export function numberBox(control, id, write, stepped) {
   const bytes = control.unit === "bytes";
   const input = el("input", {
     id,
@@ -63,7 +64,7 @@ export function numberBox(control, id, write) {
     const value = parseWhole(input.value || "0");
     if (bytes || !ARROWS[event.key] || value === null) return;
     event.preventDefault();
-    write(value + ARROWS[event.key], false);
+    write(stepped(value, ARROWS[event.key]), false);
   });
   input.addEventListener("blur", finishEdit);
 

@@ -1,6 +1,6 @@
 // The operators' cards: adding, removing, switching off and moving them.
 import { $, $$, announce, el, iconButton } from "../dom.js";
-import { prepared } from "../prepared.js";
+import { canShow, nearest, prepared } from "../prepared.js";
 import { joinAt, meets, newOperator, operatorsOf, placeFor, sourcesOf } from "../scenario.js";
 import { choice } from "../shell/menus.js";
 import { setValue, state } from "../state.js";
@@ -16,11 +16,24 @@ function focusIn(index, selector) {
   (target ? ($$(`${selector}:enabled`, target)[0] ?? $(".grip", target)) : $("#add summary")).focus();
 }
 
-/** @param {number} from @param {number} to @param {string} focus What has the focus afterwards. */
-export function moveOperator(from, to, focus = ".grip") {
+/** @param {number} from @param {number} to */
+function moved(from, to) {
   const { pipeline } = state.scenario;
-  if (to < 0 || to >= pipeline.length || to === from) return;
-  setValue(["pipeline"], pipeline.toSpliced(from, 1).toSpliced(to, 0, pipeline[from]));
+  return pipeline.toSpliced(from, 1).toSpliced(to, 0, pipeline[from]);
+}
+
+/** The places in one direction that an operator can be moved to. @param {number} from @param {number} way */
+const placesFor = (from, way) =>
+  [...state.scenario.pipeline.keys()].filter(
+    (to) => (to - from) * way > 0 && (!prepared || canShow({ ...state.scenario, pipeline: moved(from, to) })),
+  );
+
+/** @param {number} from @param {number} wanted @param {string} focus What has the focus afterwards. */
+export function moveOperator(from, wanted, focus = ".grip") {
+  const { pipeline } = state.scenario;
+  const to = nearest(placesFor(from, wanted - from), (place) => Math.abs(place - wanted));
+  if (to === undefined) return;
+  setValue(["pipeline"], moved(from, to));
   focusIn(to, focus);
   announce(`${pipeline[from].op} is now operator ${to + 1} of ${pipeline.length}.`);
 }
@@ -34,10 +47,15 @@ function removeOperator(index) {
 }
 
 /** @param {string} name */
-function addOperator(name) {
-  const { pipeline } = state.scenario;
+function added(name) {
   const at = placeFor(state.scenario, name);
-  setValue(["pipeline"], withTrainingShare(pipeline.toSpliced(at, 0, newOperator(state.scenario, name)), at));
+  return withTrainingShare(state.scenario.pipeline.toSpliced(at, 0, newOperator(state.scenario, name)), at);
+}
+
+/** @param {string} name */
+function addOperator(name) {
+  const at = placeFor(state.scenario, name);
+  setValue(["pipeline"], added(name));
   focusIn(at, ".grip");
 }
 
@@ -45,9 +63,9 @@ function addOperator(name) {
 export function fittingOperators() {
   const operators = operatorsOf(state.scenario);
   const mayJoin = sourcesOf(state.scenario).length > 0 && joinAt(state.scenario) < 0;
-  return Object.keys(operators).filter(
-    (name) => meets(state.scenario, operators[name].needs) && (mayJoin || !operators[name].joins),
-  );
+  return Object.keys(operators)
+    .filter((name) => meets(state.scenario, operators[name].needs) && (mayJoin || !operators[name].joins))
+    .filter((name) => !prepared || canShow({ ...state.scenario, pipeline: added(name) }));
 }
 
 export function operatorChoices() {
@@ -76,7 +94,6 @@ export function operatorCard({ op }, index) {
   const mover = (way, to) =>
     iconButton(way, `Move ${op} ${way}`, () => moveOperator(index, to, `.${way}`), {
       className: `icon ${way}`,
-      disabled: to < 0 || to >= state.scenario.pipeline.length,
     });
   const toggle = el("input", {
     type: "checkbox",
@@ -99,6 +116,8 @@ export function operatorCard({ op }, index) {
     element,
     sync() {
       sync();
+      for (const [place, way] of [-1, 1].entries()) movers[place].disabled = !placesFor(index, way).length;
+      if (prepared) $(".grip", element).setAttribute("aria-disabled", String(movers.every((each) => each.disabled)));
       toggle.checked = state.scenario.pipeline[index].enabled !== false;
       element.classList.toggle("off", !toggle.checked);
     },

@@ -1,5 +1,6 @@
 // A native range input over whole numbers: linear for a short range or a share, logarithmic for a wide one.
 import { el, grouped } from "../dom.js";
+import { prepared } from "../prepared.js";
 import { finishEdit } from "../state.js";
 
 const LINEAR_UP_TO = 100;
@@ -38,7 +39,7 @@ export function slider(id, onMove, scale) {
   let byKey = false;
   /** @param {boolean} finished */
   function move(finished) {
-    moving = true; // the stops must not change under the thumb
+    moving = !prepared; // the stops must not change under the thumb, but it may have to snap to a prepared value
     onMove(stops[input.valueAsNumber - 1], finished);
     moving = false;
   }

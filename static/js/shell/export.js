@@ -24,7 +24,7 @@ async function exportScript() {
 
 async function exportReport() {
   const [script, run] = [scriptOf(state), runOf(state)];
-  const name = script?.answer.file ?? (run ? (recordingName(run.log) ?? "a log") : "a pipeline");
+  const name = recordingName(run?.log);
   if (script ? !script.asked : doubtOf(state)) return showNotice("file", NOT_ALL_HERE);
   showNotice("file", "The report is being made…");
   try {

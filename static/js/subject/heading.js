@@ -31,7 +31,7 @@ function close() {
 function show() {
   const [{ source }, run] = [state, runOf(state)];
   const script = source?.kind === "script" ? source : null;
-  const name = script?.answer.file ?? (run && (recordingName(run.log) ?? "Your log"));
+  const name = script?.answer.file ?? (run && (run.name ?? recordingName(run.log) ?? "Your log"));
   $(".workbench").dataset.subject = script?.kind ?? run?.kind ?? "pipeline";
   $(".workbench").classList.toggle("without-cards", !hasPipeline(state));
   $(".workbench").classList.toggle("left-script", !!script && !scriptOf(state));

@@ -8,5 +8,5 @@ export function openReport({ kind, name, text, hide }, readings) {
   state.view.hide = hide ?? undefined;
   if (kind === "pipeline") openSubject(opening.scenario);
   else if (kind === "script") openScript({ text, asked: {}, answer: readings[text] });
-  else openSubject(opening.scenario, { kind, log: `recording 0: ${name}`, beside: false });
+  else openSubject(opening.scenario, { kind, name, log: "", beside: false });
 }

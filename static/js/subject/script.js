@@ -1,6 +1,7 @@
 // A script as the subject. Whatever changes it has the server read it again, so its verdict is always that of its text.
 import { post, reason } from "../api.js";
 import { whileBusy } from "../busy.js";
+import { canShow, prepared } from "../prepared.js";
 import { same } from "../scenario.js";
 import { showNotice } from "../shell/notice.js";
 import { openSubject, setScenario, setSource, state } from "../state.js";
@@ -48,12 +49,23 @@ export async function standsAlone(script) {
   return !!script.asked || same((await readAgain(script)).answer.questions, script.answer.questions);
 }
 
+/** The script's text after a fix that lies in this one file. @param {ScriptSource} script @param {CodeFix} fix */
+const textAfter = ({ answer }, { diff, files }) =>
+  (diff && Object.keys(files).length === 1 && files[answer.file]) || null;
+
+/** With a server, any fix can be. @param {ScriptSource} script @param {CodeFix} fix */
+export function canApply(script, fix) {
+  const text = textAfter(script, fix);
+  const scenario = prepared && text ? prepared.readings[text]?.scenario : fix.scenario;
+  return !!scenario && canShow(scenario);
+}
+
 /** Changes the text, where the fix lies in this one file. Otherwise the cards show what it would do.
  * @param {ScriptSource} script @param {CodeFix} fix */
-export async function applyFix(script, { files, diff, diff_of_cells, scenario }) {
-  const [names, { file }] = [Object.keys(files), script.answer];
-  const isOfItsText = diff && names.length === 1 && names[0] === file && (await standsAlone(script));
+export async function applyFix(script, fix) {
+  const [{ diff, diff_of_cells, scenario }, text] = [fix, textAfter(script, fix)];
+  const isOfItsText = diff && text && (await standsAlone(script));
   if (state.source !== script) return;
   if (!isOfItsText) return setScenario(scenario);
-  await replaceScript(script, await readAgain(script, {}, files[file]), [...script.applied, diff_of_cells ?? diff]);
+  await replaceScript(script, await readAgain(script, {}, text), [...script.applied, diff_of_cells ?? diff]);
 }

@@ -1,6 +1,7 @@
 // Pin and compare, and the six orders side by side.
 import { post, reason } from "../api.js";
 import { $, $$, button, el } from "../dom.js";
+import { canShow, offUnless } from "../prepared.js";
 import { same, withLabelsOf } from "../scenario.js";
 import { setScenario, setView, state, subscribe } from "../state.js";
 import { doubtOf } from "../subject/kinds.js";
@@ -126,9 +127,10 @@ function verdictOf({ problems, open_questions }, briefly) {
 function describe(element, side, labelled, isOneOfSix) {
   const { title, is_current, code, scenario } = side;
   const use = () => setScenario(withLabelsOf(labelled, scenario));
+  const off = offUnless(canShow(withLabelsOf(labelled, scenario)));
   const tag = is_current
     ? isOneOfSix && el("strong", { className: "yours" }, "Your order")
-    : button("Use this", use, { className: "small", "aria-label": `Use ${title}` });
+    : button("Use this", use, { ...off, className: "small", "aria-label": `Use ${title}` });
   element.setAttribute("aria-current", String(is_current));
   $(".about", element).replaceChildren(
     el("div", { className: "row" }, el("h2", {}, title), tag),

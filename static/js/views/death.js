@@ -1,6 +1,7 @@
 // The mark on the heatmaps where the job dies, to drag or to move with the arrow keys.
 import { $ } from "../dom.js";
 import { axisNames, pointerIn, scaleOf } from "../figure/geometry.js";
+import { nearest, prepared, preparedValues } from "../prepared.js";
 import { same } from "../scenario.js";
 import { finishEdit, setValue, setView, state } from "../state.js";
 import { runOf } from "../subject/kinds.js";
@@ -21,11 +22,18 @@ export function letTheJobDie() {
   setValue(["restart"], { epoch, step: Math.floor((steps[epoch] ?? 0) / 2), restore: "skip" });
 }
 
-/** @param {number} wantedEpoch @param {number} wantedStep */
-function moveTo(wantedEpoch, wantedStep) {
+/** The places that a page without a server holds, with this way to restore. */
+const heldPlaces = () =>
+  preparedValues(state.scenario, ["restart"]).filter((each) => each?.restore === state.scenario.restart?.restore);
+
+/** @param {number} wantedEpoch @param {number} wantedStep @param {Json[]} held Those that it may snap to. */
+function moveTo(wantedEpoch, wantedStep, held = heldPlaces()) {
   const epoch = within(wantedEpoch, steps.length - 1);
-  const restart = { ...state.scenario.restart, epoch, step: within(wantedStep, steps[epoch]) };
-  if (!same(restart, state.scenario.restart)) setValue(["restart"], restart, "live");
+  const step = within(wantedStep, steps[epoch]);
+  const restart = prepared
+    ? nearest(held, (each) => Math.abs(each.epoch - epoch) * 2 ** 32 + Math.abs(each.step - step))
+    : { ...state.scenario.restart, epoch, step };
+  if (restart && !same(restart, state.scenario.restart)) setValue(["restart"], restart, "live");
 }
 
 /** @param {PointerEvent} event */
@@ -48,7 +56,12 @@ export function setUpDeath() {
     const [change, { restart }] = [KEYS[event.key], state.scenario];
     if (!change || !restart) return;
     event.preventDefault();
-    moveTo(restart.epoch + change[0], restart.step + change[1]);
+    const beyond = heldPlaces().filter(({ epoch, step }) =>
+      change[0]
+        ? (epoch - restart.epoch) * change[0] > 0
+        : epoch === restart.epoch && (step - restart.step) * change[1] > 0,
+    );
+    moveTo(restart.epoch + change[0], restart.step + change[1], beyond);
   };
 }
 
@@ -61,7 +74,7 @@ export function showDeath(answer, about) {
   if (!column) return;
   const [across, up] = [scaleOf(layout, column), scaleOf(layout, "yaxis")];
   const y = up.at(restart.step + 0.5);
-  mark.hidden = y < up.start - 1 || y > up.end + 1;
+  mark.hidden = y < up.start - 1 || y > up.end + 1 || (!!prepared && heldPlaces().length < 2);
   Object.assign(mark.style, {
     left: `${(100 * across.start) / layout.width}%`,
     width: `${(100 * (across.end - across.start)) / layout.width}%`,

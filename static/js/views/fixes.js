@@ -3,10 +3,10 @@ import { post } from "../api.js";
 import { config } from "../config.js";
 import { $, $$, announce, button } from "../dom.js";
 import { lacksWeight, withAllWeighted } from "../editor/source-edits.js";
-import { canShow, NEEDS_THE_ENGINE, prepared } from "../prepared.js";
+import { canShow, offUnless, prepared } from "../prepared.js";
 import { withLabelsOf } from "../scenario.js";
 import { setScenario, state } from "../state.js";
-import { applyFix, changeScript } from "../subject/script.js";
+import { applyFix, canApply, changeScript } from "../subject/script.js";
 import { showLine } from "../subject/script-panel.js";
 import { problemsOf } from "./verdict.js";
 
@@ -33,6 +33,7 @@ export function offerDiffs(script, items) {
     const offer = fix
       ? button(`${fix.diff ? "Fix" : "Try"}: ${fix.label}`, () => changeScript(applyFix(script, fix)), {
           className: "primary",
+          ...offUnless(canApply(script, fix)),
         })
       : button("Show the line", () => showLine(finding));
     offer.addEventListener("click", () => fix && $("#findings").focus({ preventScroll: true }));
@@ -75,11 +76,9 @@ async function fetchFixes(scenario) {
 
 /** @param {string} what @param {string} label @param {Scenario} scenario */
 function fixButton(what, label, scenario) {
-  const disabled = !canShow(withLabelsOf(state.scenario, scenario));
   return button(`${what}: ${label}`, () => apply(label, scenario), {
     className: "primary",
-    disabled,
-    title: disabled ? NEEDS_THE_ENGINE : "",
+    ...offUnless(canShow(withLabelsOf(state.scenario, scenario))),
   });
 }
 

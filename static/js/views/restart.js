@@ -1,5 +1,7 @@
 // The three ways to restore a job, beside the job that never died.
 import { $, $$, button, el } from "../dom.js";
+import { canShow, offUnless } from "../prepared.js";
+import { withValue } from "../scenario.js";
 import { setValue, state, subscribe } from "../state.js";
 import { letTheJobDie } from "./death.js";
 import { drawPlot } from "./plot.js";
@@ -16,7 +18,8 @@ export function setUpRestart() {
 /** @param {HTMLElement} element @param {Restored} side @param {boolean} isCurrent */
 function describe(element, { title, restore, is_bad, said, listed, plot }, isCurrent) {
   const use = () => setValue(["restart", "restore"], restore);
-  const offer = restore && plot && button("Use", use, { className: "small", "aria-label": `Use: ${title}` });
+  const off = offUnless(canShow(withValue(state.scenario, ["restart", "restore"], restore)));
+  const offer = restore && plot && button("Use", use, { ...off, className: "small", "aria-label": `Use: ${title}` });
   const tone = !restore || !plot ? "" : is_bad ? "bad" : "good";
   element.setAttribute("aria-current", String(isCurrent));
   $(".about", element).replaceChildren(

@@ -2,6 +2,7 @@
 import { postInParts, reason } from "../api.js";
 import { $, announce, button } from "../dom.js";
 import { notDrawn } from "../figure/plotly.js";
+import { canShow, offUnless } from "../prepared.js";
 import { same, withLabelsOf } from "../scenario.js";
 import { setScenario, state, subscribe } from "../state.js";
 import { drawPlots } from "./plot.js";
@@ -80,10 +81,18 @@ function show() {
   $("#panel-sweep").classList.toggle("outdated", isOutdated);
   $("#sweep-results").inert = isOutdated; // a plan of the old pipeline would undo the change
   Object.assign($("#sweep-progress"), { hidden: !running, value: plans.length, max: total || 1 });
-  Object.assign($("#sweep-best"), { hidden: best === null || isOutdated, onclick: () => apply(best ?? 0) });
+  const isHeld = (/** @type {number} */ index) => canShow(withLabelsOf(valid[0], plans[index].scenario));
+  Object.assign($("#sweep-best"), {
+    hidden: best === null || isOutdated || !isHeld(best),
+    onclick: () => apply(best ?? 0),
+  });
   const lines = plans.map(({ cells }, index) => [
     ...cells,
-    button("Apply", () => apply(index), { className: "small", "aria-label": `Apply ${cells[0]}` }),
+    button("Apply", () => apply(index), {
+      ...offUnless(isHeld(index)),
+      className: "small",
+      "aria-label": `Apply ${cells[0]}`,
+    }),
   ]);
   $("#sweep-plans").replaceChildren(table([...columns, "Use"], lines));
   drawSweep();

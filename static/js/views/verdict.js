@@ -90,7 +90,7 @@ export function wholeFile([name, text]) {
   copyOnClick(copy, source);
   const saved = name.replace(/.*[\\/]/, "");
   const save = button(`Save as ${saved}`, () => download(saved, new Blob([text])), { className: "small" });
-  return el("p", { className: "whole" }, copy, save, source);
+  return el("p", { className: "whole", hidden: !!config.prepared?.subject?.is_excerpt }, copy, save, source);
 }
 
 /** @param {Imported} answer @param {(spot: Spot) => void} goTo */
