@@ -9,7 +9,19 @@ from playwright.sync_api import expect
 import shufflescope
 from shufflescope.cli import main
 from tests.browser.test_your_code import UNSHUFFLED
-from tests.support.page import LAPTOP, batches_shown, operators, pick, press, settle
+from tests.support.page import (
+    LAPTOP,
+    batches_shown,
+    drag,
+    each_of,
+    enter,
+    middle,
+    open_pane,
+    operators,
+    pick,
+    press,
+    settle,
+)
 from tests.support.recordings import REAL
 from tests.support.scenarios import batch, epochs, repeat, shuffle, tf
 
@@ -63,6 +75,60 @@ def test_a_report_is_alive_and_shows_the_ids_of_order(report):
     assert batches_shown(page) == epochs(SMALL | {"pipeline": [repeat(), shuffle(5), batch(4)]})
     page.locator("#invite-play").click()
     expect(page.locator("#flow-play")).to_have_text("Pause")
+
+
+DIES = tf({"size": 24}, shuffle(24), batch(4)) | {"restart": {"epoch": 1, "step": 3, "restore": "skip"}}
+MIXED = tf(
+    {"size": 12, "sources": [{"name": "a", "size": 4}, {"name": "b", "size": 8}]},
+    shuffle(4),
+    {"op": "sample_from_datasets", "weights": [0.5, 0.5], "seed": 1},
+    batch(2),
+)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("scenario", [DIES, MIXED], ids=["restart", "sources"])
+def test_every_control_that_is_on_leads_somewhere(report, scenario):
+    page = report("s.json", json.dumps(scenario))
+    settle(page)
+    page.add_style_tag(content=".card .control.folded:not([hidden]) { display: flex !important }")
+    for fix in (None, "#findings .primary"):
+        if fix:
+            page.locator(fix).first.click()
+        for control in each_of(page.locator("#editor :is(input, select, .icon:not(.grip)):enabled:visible")):
+            before = page.locator("#code").text_content(), page.locator("#restart").aria_snapshot()
+            kind = control.get_attribute("type")
+            if kind == "range":
+                control.fill("1" if control.input_value() != "1" else "2")
+            elif kind == "text":
+                control.fill("0" if control.input_value() != "0" else "1000")
+                control.press("Enter")
+            elif kind:
+                control.click()
+            else:
+                control.select_option(control.locator("option:enabled:not(:checked)").first.get_attribute("value"))
+            settle(page)
+            expect(page.locator("#notice")).to_be_hidden()
+            assert (page.locator("#code").text_content(), page.locator("#restart").aria_snapshot()) != before, control
+            press(page, "Undo")
+        if scenario is MIXED:
+            break
+
+
+@pytest.mark.full
+def test_the_mark_of_a_restart_snaps_to_what_is_held(report):
+    page = report("s.json", json.dumps(DIES))
+    settle(page)
+    open_pane(page, "restart")
+    x, y = middle(mark := page.locator("#death"))
+    drag(page, (x, y), (x - mark.bounding_box()["width"], y + 200))
+    settle(page)
+    expect(mark).to_have_attribute("aria-valuetext", "After batch 5 of epoch 1")
+    mark.press("ArrowUp")
+    expect(mark).to_have_attribute("aria-valuetext", "After batch 3 of epoch 1")
+    press(page, "Use: Start over")
+    enter(page, "And batches", 100)
+    expect(mark).to_have_attribute("aria-valuetext", "After batch 5 of epoch 1")
 
 
 @pytest.mark.full

@@ -27,7 +27,7 @@ def host(tmp_path):
 @pytest.mark.parametrize("lesson", load_library().builtin, ids=lambda lesson: lesson.slug)
 def test_now_try_needs_no_server(browser, host, tmp_path, monkeypatch, lesson):
     monkeypatch.setattr("shufflescope.web.report.site._WORK", 1)  # so that the steps alone must do
-    for name, content in files_of_site(replace(load_library(), builtin=[], own=[lesson])):
+    for name, content in files_of_site(replace(load_library(), builtin=[], own=[lesson]), lambda *_: None):
         (path := tmp_path / "course" / "week 2" / name).parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
     with browser.new_context(**LAPTOP) as context:

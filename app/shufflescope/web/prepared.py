@@ -17,6 +17,7 @@ class PreparedSubject(BaseModel):
     kind: Literal["pipeline", "script", "log", "recording"]
     name: str
     text: str = ""  # of a script
+    is_excerpt: bool = False  # the text is not all of the file, so no fixed copy of it is offered
     hide: str | None = None  # as in a link
 
 

@@ -15,7 +15,7 @@ _SHARE_OF_THE_WORK = 0.15  # of a request's, for what may be left out
 
 
 class ReportRequest(Subject):
-    name: str
+    name: str | None = None  # of its file
     script: Json | None = None  # as /api/v1/import takes it
 
 
@@ -31,7 +31,7 @@ def report(job: JobRequest) -> WrittenReport:
         def read(text: str) -> Imported:
             return read_code(asked.model_copy(update={"code": text}), job.meter)
 
-        return WrittenReport(html=single.of_script(asked.code, read, job.meter, most_work))
+        return WrittenReport(html=single.of_script(asked.file, asked.code, read, asked.args, job.meter, most_work))
     if request.recording or request.packed_log:
         subject = job.json()
         assert isinstance(subject, dict)

@@ -2,23 +2,27 @@
 
 import json
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import chain, takewhile, zip_longest
 from math import inf
 from typing import Any
 
 from ...core.errors import ScenarioError
 from ...core.fields import Json
 from ...core.meter import Meter
+from ...document import Scenario, from_document
 from ..job import JobRequest, Unfinished
 from ..prepared import PreparedState
 from ..ui import JOBS
+from .variations import restarts, variations
 
 _WIDE, _NARROW = (980, 240), (350, 190)  # the heatmaps on a laptop, and on a phone
 _MOST_BYTES = 4_500_000
 _SMALL_VIEW = 60_000  # bytes; a larger one is not worth a second copy for phones
 _MOST_IDS = 1_000
 _IN_THE_VIEW = ("text", "measures", "seen", "classes", "sources", "restart")
+_OFFERS = ("plans", "sides")  # the parts of answers that have a button to use their scenario
 _ONE_WINDOW = "Only the start of the run is held here."
 
 
@@ -37,19 +41,26 @@ def fixed(view: Json) -> Json:
     """Its plots no longer offer a zoom, or other colours."""
     for plot in view["plots"].values():
         plot["hint"] = ""
+        for entry in plot["key"]:  # where the job's mark can be moved, its handle shows that
+            entry["label"] = entry["label"].removesuffix(": drag it")
         if plot["figure"]:
             plot["figure"]["layout"].pop("meta", None)
     if view["log"]:
         view["log"]["pipeline"] = None  # it cannot be edited here, and would bring all labels along
+        view["code"] = ""  # that of the cards, which a real run does not show
     return view | {"colours": [view["colour"]]}
+
+
+def first_look(scenario: Scenario) -> Json:
+    """The epochs in view must not follow the mark where the job dies, as it is dragged."""
+    return {"epoch": scenario.restart.epoch} if scenario.restart else {}
 
 
 class Preparer:
     def __init__(self, meter: Meter, most_work: float, panes: Iterable[str], look: Json | None = None) -> None:
-        """`most_work` is for what may be left out. `look` has the colour and the picture."""
+        """`most_work` is for what may be left out. `look` has the colour, the picture and the first epoch."""
         self._meter, self._most_work, self._panes, self._look = meter, most_work, list(panes), look or {}
         self.states: list[PreparedState] = []
-        self._tried: list[Json] = []
         self._fixes: deque[Json] = deque()
         self._bytes, self._work = 0, 0.0
         self._needed_work = inf  # that of the scenarios that cannot be left out, once they are all there
@@ -82,24 +93,40 @@ class Preparer:
 
     def add(self, scenario: Json, routes: Iterable[str] = ()) -> None:
         """`routes` are those of further panes."""
-        if scenario not in self._tried:
-            self._tried.append(scenario)
-            self._keep(self._state({"scenario": scenario}))
-        state = next(each for each in self.states if each.scenario == without_labels(scenario))
+        bare = without_labels(scenario)
+        if not (state := next((each for each in self.states if each.scenario == bare), None)):
+            self._keep(state := self._state({"scenario": scenario}))
         for name in routes:
             with suppress(ScenarioError):
                 asked = {"scenario": scenario, "size": (300, 110)} | self._look
                 state.answers[f"ui/{name}"] = state.answers.get(f"ui/{name}") or self.ask(name, asked)
+                offered = (each for part in _OFFERS for each in state.answers[f"ui/{name}"].get(part, ()))
+                self._fixes += (_labelled_as(scenario, each["scenario"]) for each in offered)
 
-    def add_while_there_is_room(self, scenarios: Iterable[Json]) -> None:
-        """The fixes of those that are there go first."""
-        waiting, self._needed_work = deque(scenarios), self._work
-        first, self._fixes = self._fixes, deque()
-        for queue in (first, waiting, self._fixes):
-            while queue and self.has_room:
-                if (scenario := queue.popleft()) not in self._tried:
-                    with suppress(ScenarioError):
-                        self.add(scenario)
+    def restarts(self, scenario: Scenario) -> Iterator[Json]:
+        """Of the first scenario, within the epochs that it has in view."""
+        view = self.states[0].views[_WIDE[0]]
+        return restarts(
+            scenario, {at: view["steps"][at] for at in range(view["epochs"]["first"], view["epochs"]["stop"])}
+        )
+
+    def add_variations(self, scenario: Scenario) -> None:
+        """Of the first scenario, while there is room. The fixes of those that are there go first."""
+        self._needed_work = self._work
+        fixes, self._fixes = list(self._fixes), deque()
+        own = filter(None, chain(*zip_longest(self.restarts(scenario), variations(scenario))))
+        self._add_while_there_is_room(chain(fixes, own, self._later_fixes()))
+        for fixed in fixes[:1]:
+            self._add_while_there_is_room(chain(variations(from_document(fixed)), self._later_fixes()))
+
+    def _later_fixes(self) -> Iterator[Json]:
+        while self._fixes:
+            yield self._fixes.popleft()
+
+    def _add_while_there_is_room(self, scenarios: Iterable[Json]) -> None:
+        for scenario in takewhile(lambda _: self.has_room, scenarios):
+            with suppress(ScenarioError):
+                self.add(scenario)
 
     def _keep(self, state: PreparedState) -> None:
         self._bytes += len(state.model_dump_json())

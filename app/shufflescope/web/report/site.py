@@ -1,9 +1,11 @@
 """The lessons as files that any host can serve, under any path."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 from ..._version import __version__
 from ...core.edit import changed
+from ...core.errors import ScenarioError
 from ...core.limits import Limits
 from ...core.meter import Meter
 from ...document import Scenario, to_document
@@ -15,23 +17,34 @@ from ...lessons.runs import diagnose
 from .. import assets
 from ..prepared import Prepared
 from ..rendering import Config, render, workbench
-from .preparing import Preparer
-from .variations import variations
+from .preparing import Preparer, first_look
 
 _WORK = 15_000_000  # of each lesson, for what no step needs
 _OWN_REQUESTS = ("seeds", "training", "sweep", "compare")
+_LISTINGS = ("index.html", "lessons.html")
 _ABOUT = f"Made by Shufflescope {__version__}. It has no engine, and shows what was worked out beforehand."
 
 
-def files_of_site(library: Library) -> Iterator[tuple[str, bytes]]:
+def pages_of(library: Library) -> list[str]:
+    """The names of the site's files, but for those in a folder that is named after their own hash."""
+    return [*_LISTINGS, *map(_page_of, (*library.builtin, *library.own))]
+
+
+def _page_of(lesson: Lesson) -> str:
+    return f"lessons/{lesson.slug}.html"
+
+
+def files_of_site(library: Library, begins: Callable[[int, str], None]) -> Iterator[tuple[str, bytes]]:
+    """`begins` is told the number and the title of each lesson."""
     for name in (assets.SCRIPT, assets.PLAIN_SCRIPT, assets.PLOTLY, "all.css", "icon.svg"):
         yield f"static/{assets.version()}/{name}", assets.content(name)
     listing = render("lessons.html", "./", library=library, missing=False, suffix=".html").encode()
-    yield from (("index.html", listing), ("lessons.html", listing))
-    for lesson in (*library.builtin, *library.own):
+    yield from ((name, listing) for name in _LISTINGS)
+    for number, lesson in enumerate((*library.builtin, *library.own), 1):
+        begins(number, lesson.source.title)
         config = Config(root="../", lesson=lesson.page, prepared=_prepared(lesson), examples=[])
         following = (library.find(lesson.slug) or (lesson, None))[1]
-        yield f"lessons/{lesson.slug}.html", workbench(config, following, suffix=".html").encode()
+        yield _page_of(lesson), workbench(config, following, suffix=".html").encode()
 
 
 def _prepared(lesson: Lesson) -> Prepared:
@@ -39,14 +52,17 @@ def _prepared(lesson: Lesson) -> Prepared:
     own = FORMER_PANES.get(tab := source.view.get("tab", "displacement"), tab)
     panes = list(dict.fromkeys(["displacement", "flow", own, *(look.pane for look in looks if look.pane)]))
     look = {name: value for name, value in source.view.items() if name in ("colour", "picture")}
-    preparer = Preparer(Meter(Limits()), _WORK, panes, look)
+    preparer = Preparer(Meter(Limits()), _WORK, panes, look | first_look(source.scenario))
     routes = [each for each in panes if each in _OWN_REQUESTS]
     for scenario in (source.scenario, *(each.scenario for each in source.variants.values())):
         preparer.add(to_document(scenario), [each for each in routes if each != "sweep"])
     for scenario, action in _on_the_way(lesson):
         # A sweep takes seconds, so only those that a step asks for are made.
         preparer.add(to_document(scenario), [each for each in routes if each != "sweep" or action.startswith("press")])
-    preparer.add_while_there_is_room(variations(source.scenario))
+    for document in preparer.restarts(source.scenario):  # a step may say to drag the mark, and so names no one place
+        with suppress(ScenarioError):
+            preparer.add(document)
+    preparer.add_variations(source.scenario)
     return Prepared(subject=None, states=preparer.states, panes=panes, about=_ABOUT)
 
 

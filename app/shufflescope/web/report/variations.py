@@ -1,14 +1,14 @@
 """The scenarios that the controls of a report lead to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import chain, permutations, zip_longest
 
 import numpy as np
 
 from ...core.edit import changed
-from ...core.fields import Json
+from ...core.fields import Json, controls_of
 from ...core.operator import Trait, before_first
-from ...core.scenario import enabled
+from ...core.scenario import Restart, enabled
 from ...document import Scenario, to_document
 
 _MOST_STOPS, _MOST_PERMUTED = 16, 4
@@ -18,6 +18,16 @@ def variations(scenario: Scenario) -> Iterator[Json]:
     """Buffer sizes and orders in turns, each coarse before fine, so that any first few are worth having."""
     for pair in zip_longest(_buffer_sizes(scenario), _orders(scenario)):
         yield from (to_document(each) for each in pair if each)
+
+
+def restarts(scenario: Scenario, steps: Mapping[int, int]) -> Iterator[Json]:
+    """The job dies in the middle, early and late in each epoch of `steps`. A place comes with all ways to restore."""
+    if not (own := scenario.restart):
+        return
+    places = [(epoch, -(-count * sixths // 6)) for sixths in (3, 1, 5) for epoch, count in steps.items()]
+    for epoch, step in dict.fromkeys([(own.epoch, own.step), *places]):
+        for way in dict.fromkeys([own.restore, *controls_of(Restart)["restore"].choice_labels]):
+            yield to_document(changed(scenario, restart=changed(own, epoch=epoch, step=step, restore=way)))
 
 
 def _buffer_sizes(scenario: Scenario) -> Iterator[Scenario]:
