@@ -70,10 +70,10 @@ def footer(page):
 @pytest.mark.parametrize(
     ("words", "said"),
     [
-        ("{}/book.ipynb", "the name book.ipynb, the notebook's code cells, the pipeline's settings and row numbers"),
+        ("{}/book.ipynb", "the name book.ipynb, the notebook's code cells, row numbers and the pipeline's settings"),
         ("{}/train.py", "all 6 lines of the script, the lines of data.py that a fix or a message shows"),
         (f"{{}}/flags.py -- --token {SECRET} --data /{SECRET}", "what its flags make of the pipeline"),
-        ("{}/s.json", "the name s.json, the pipeline's settings and row numbers"),
+        ("{}/s.json", "the name s.json, row numbers and the pipeline's settings"),
         ("{0}/s.json --labels {0}/labels.csv --column label", "the names of any classes"),
         ("{}/run.log", "the name run.log"),
         (f"{{}} -- --token {SECRET}", "the folder's name"),
@@ -92,7 +92,7 @@ def test_so_does_an_exported_one(client):
     asked = {"scenario": {"data": {"size": 8}}}
     page = client.post("/ui/report", json=asked | {"script": {"code": NOTEBOOK}}).json()["html"]
     assert page.count(SECRET) == 0
-    assert footer(client.post("/ui/report", json=asked).json()["html"]) == "the pipeline's settings and row numbers"
+    assert footer(client.post("/ui/report", json=asked).json()["html"]) == "row numbers and the pipeline's settings"
 
 
 @pytest.mark.parametrize(

@@ -127,10 +127,10 @@ def _held_of_data(scenario: Scenario | None) -> list[str]:
     """A real run has no scenario."""
     has_names = not scenario or (scenario.data.labels and not scenario.data.labels.classes)
     return [
+        "row numbers",
         *["the pipeline's settings"] * bool(scenario),
         *["the names of the sources"] * bool(scenario and scenario.data.sources),
         *["the names of any classes", "the class of each row that is drawn"] * bool(has_names),
-        "row numbers",
     ]
 
 
