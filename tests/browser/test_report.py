@@ -127,7 +127,7 @@ def test_the_mark_of_a_restart_snaps_to_what_is_held(report):
     mark.press("ArrowUp")
     expect(mark).to_have_attribute("aria-valuetext", "After batch 3 of epoch 1")
     press(page, "Use: Start over")
-    enter(page, "And batches", 100)
+    enter(page, "Batches after that", 100)
     expect(mark).to_have_attribute("aria-valuetext", "After batch 5 of epoch 1")
 
 
