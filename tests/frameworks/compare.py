@@ -6,7 +6,7 @@ import random
 import sys
 from contextlib import ExitStack
 
-from shufflescope import Scenario, ScenarioError
+from shufflescope import Scenario, ScenarioError, simulate
 from shufflescope._result import order_of
 from shufflescope.core.limits import Limits
 from shufflescope.core.meter import Meter
@@ -16,15 +16,15 @@ from shufflescope.frameworks import DEFAULT, FRAMEWORKS
 from shufflescope.lessons.examples import examples
 from tests.frameworks.real import FIXTURES, interpreter, outcome, real_order
 from tests.frameworks.suites import SUITES, oracles_of, scenario_of
-from tests.support.scenarios import run
 
 NAMES = ["oracles", "examples", "format-1", *SUITES]
 STORED = sorted(FIXTURES.with_name("format-1").glob("*.json"))  # as users saved them; never edit these
+ROOMY = Limits(work=10 * Limits().work)  # a refusal at the limit would say nothing of the order
 
 
 def our_order(document):
     try:
-        return order_of(run(document)).model_dump()
+        return order_of(simulate(Scenario.model_validate(document), limits=ROOMY)).model_dump()
     except ScenarioError as error:
         return {"error": str(error)}
 
@@ -46,7 +46,7 @@ def cases_of(name, seed, times):
 def order_by_export(execute, document, ours):
     real = real_order(execute, document)
     # The export takes its steps from our engine; where that changes the script, run that one too.
-    exported = export(Scenario.model_validate(document), Meter(Limits())) if "error" not in ours else None
+    exported = export(Scenario.model_validate(document), Meter(ROOMY)) if "error" not in ours else None
     if exported and exported != execute.last and execute(exported) != ours:
         return {"error": "the exported script prints something else"}
     return real
