@@ -17,8 +17,11 @@ from tests.support.scenarios import batch, shuffle, sorted_classes, tf
 from tests.support.server import live_server
 
 MOVES_A_SECOND, SECONDS = 5, 20
+# Only what the release can run too, or it would be timed on refusing them.
 SCENARIOS = [
-    to_document(each.source.scenario) for each in load_library().builtin if each.source.scenario.data.size <= 5000
+    to_document(scenario)
+    for scenario in (each.source.scenario for each in load_library().builtin)
+    if scenario.data.size <= 5000 and not (scenario.data.sources or scenario.restart or scenario.framework == "grain")
 ]
 
 
@@ -144,15 +147,12 @@ def measure(python, released):
         crowded, before = one_round(server, engineers=2), megabytes(server[1].pid)
         later, after = one_round(server, engineers=2), megabytes(server[1].pid)
     yield "30 students beside two heavy clients: 95% within", crowded.slowest_twentieth, "ms", "<= 300"
-    yield "  the release", fresh_round(released, engineers=2).slowest_twentieth, "ms", None
+    theirs_crowded = fresh_round(released, engineers=2)
+    yield "  the release", theirs_crowded.slowest_twentieth, "ms", None
     yield "  memory of all processes after a second such round", after, "MB", None
     yield "    against that after the first", after / before, "x", "<= 1.1"
     many = {workers: fresh_round(workers=workers, students=100) for workers in (1, 2)}
     for workers, each in many.items():
         yield f"100 students, --workers {workers}: 95% within", each.slowest_twentieth, "ms", None
-    yield (
-        "errors in all of our rounds",
-        sum(each.errors for each in (ours, unshared, crowded, later, *many.values())),
-        "",
-        "<= 0",
-    )
+    rounds = ours, theirs, unshared, theirs_unshared, crowded, later, theirs_crowded, *many.values()
+    yield "errors in all rounds, the release's too", sum(each.errors for each in rounds), "", "<= 0"
