@@ -5,8 +5,9 @@ import tempfile
 import time
 from pathlib import Path
 
+from tests.bench.browser import opened
 from tests.support import chromium
-from tests.support.page import LAPTOP, choose_file, settle
+from tests.support.page import choose_file
 from tests.support.server import COMMAND, live_server
 
 START = """
@@ -67,10 +68,11 @@ def measure(python, released):
         assert "Sound" in output(*COMMAND, "check", file)
         yield "  check", time.perf_counter() - start, "s", "<= 3"
         with live_server(stderr=subprocess.DEVNULL) as (url, _), chromium.launch() as browser:
-            page = browser.new_context(**LAPTOP).new_page()
-            page.goto(url)
-            settle(page)
-            start = time.perf_counter()
+            page = opened(browser, url)
+            start, seen = page.evaluate("[performance.now(), paints.length]")
             choose_file(page, file)
-            page.locator("#log-words", has_text="on 8 replicas").wait_for()
-            yield "  from choosing the file to its plots", time.perf_counter() - start, "s", "<= 3"
+            # By the page's clock: Playwright hears nothing while it copies the recording out of the next request.
+            page.wait_for_function("(seen) => paints.length > seen", arg=seen)
+            assert "on 8 replicas" in page.locator("#log-words").text_content()
+            seconds = (page.evaluate("(seen) => paints[seen]", seen) - start) / 1000
+            yield "  from choosing the file to its plots", seconds, "s", "<= 3"

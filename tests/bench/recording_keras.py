@@ -4,6 +4,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+import numpy as np
+
 from tests.support.server import COMMAND
 
 # The recorder works in the thread that trains, whose own time a busy machine disturbs least. A callback stands for the
@@ -33,7 +35,8 @@ def seconds(*command):
 def measure(python, released):
     with tempfile.TemporaryDirectory() as folder:
         recording = [*COMMAND, "record", "-o", Path(folder, "run.recording"), "--"]
-        plain, recorded = (seconds(*before, python, "-c", SCRIPT) for before in ([], recording))
+        turns = [[seconds(*before, python, "-c", SCRIPT) for before in ([], recording)] for _ in range(5)]
+    plain, recorded = np.median(turns, axis=0)
     small, large = (100 * (after - before) / 0.01 for before, after in zip(plain, recorded, strict=True))
     yield "recording Keras's fit, of a 10 ms step on 32 rows of 64 numbers, adds", small, "%", "<= 5"
     yield "  on 32 images of 224 x 224 x 3", large, "%", ""
