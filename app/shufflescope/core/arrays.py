@@ -19,7 +19,10 @@ def splits_of(sizes: Ints) -> Ints:
 def ranges(starts: Ints, sizes: Ints) -> Ints:
     """Several ranges, one after another: starts 7, 0 and sizes 2, 3 give 7, 8, 0, 1, 2."""
     splits = splits_of(sizes)
-    values = np.repeat(starts - splits[:-1], sizes)
+    shifts = starts - splits[:-1]
+    if splits[-1] > _FEW and shifts.dtype != object and (shifts == shifts[0]).all():  # they adjoin, as batches do
+        return np.arange(shifts[0], shifts[0] + splits[-1])
+    values = np.repeat(shifts, sizes)
     values += np.arange(len(values))
     return values
 
@@ -52,8 +55,10 @@ def run_starts(values: Ints) -> Mask:
 
 def repeated(values: Ints) -> Ints:
     """Each value that occurs again, once for each time after its first."""
-    values = np.sort(values)
-    return values.compress(~run_starts(values))
+    is_narrow = len(values) > _FEW and values.min() >= 0 and values.max() < 2**31  # then it sorts in half the time
+    ordered = values.astype(np.int32 if is_narrow else values.dtype)
+    ordered.sort()
+    return ordered.compress(~run_starts(ordered)).astype(values.dtype, copy=False)
 
 
 def union(sets: list[Ints]) -> Ints:
