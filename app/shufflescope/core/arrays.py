@@ -56,7 +56,7 @@ def run_starts(values: Ints) -> Mask:
 def repeated(values: Ints) -> Ints:
     """Each value that occurs again, once for each time after its first."""
     is_narrow = len(values) > _FEW and values.min() >= 0 and values.max() < 2**31  # then it sorts in half the time
-    ordered = values.astype(np.int32 if is_narrow else values.dtype)
+    ordered: Ints = values.astype(np.int32 if is_narrow else values.dtype)
     ordered.sort()
     return ordered.compress(~run_starts(ordered)).astype(values.dtype, copy=False)
 
