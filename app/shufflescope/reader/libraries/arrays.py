@@ -16,6 +16,7 @@ from ..python.values import (
     CONSTANTS,
     DECLINED,
     HANDED,
+    OPEN,
     ROWS,
     Listing,
     Mapping,
@@ -141,7 +142,9 @@ def concatenate(call: Call) -> Value:
     script = call.script
     if isinstance(first := call.get(0), Unknown) and rows.PART_OF in first.cells:
         return first
-    parts = items_in(loops.collect(script, call.stored(0, "objs"), call.place))
+    given = call.stored(0, "objs")
+    named = script.entries(first) if isinstance(first, Mapping) and OPEN not in first.cells else None
+    parts = tuple(named.values()) if named else items_in(loops.collect(script, given, call.place))
     if call.get(1, "dim" if "dim" in call.kwargs else "axis") not in (0, None, "index"):
         held = together(script, list(parts), call.place) if parts else rows.rows_of(script, first, call.place)
     elif parts is None:

@@ -64,7 +64,10 @@ def _pure(call: Call) -> Value:
     if call.last_name == "min" and len(args) == 2 and len(numbers) == 1 and ASSUMED in marks_of(numbers[0]):
         call.unknown()
         return script.use(numbers[0])  # a cap on the size, which is itself assumed
-    return replace(call, args=args).unknown()
+    result = replace(call, args=args).unknown()
+    if call.last_name in ("min", "max", "sum") and len(args) == 1:
+        result.operands = ()  # a number, such as the longest text's length
+    return result
 
 
 def _is_quick(name: str, args: list[Any]) -> bool:

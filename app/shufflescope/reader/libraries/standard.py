@@ -35,6 +35,7 @@ def _copy(call: Call) -> Value:
     if isinstance(value, Unknown):
         copied = script.unknown(value.place, value.key, value.origin, value.kind)
         copied.cells.update(value.cells)
+        copied.made_from = value
         return copied
     return value
 

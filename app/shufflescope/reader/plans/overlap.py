@@ -7,7 +7,7 @@ from ..python.places import Place, doubt_of
 from ..python.reads import Read
 from ..python.row_sets import Rows, possible_copies
 from ..python.script import Script
-from ..python.sharing import Relation, may_share, relate
+from ..python.sharing import Relation, may_share, relate, untold_source
 from ..python.tracked import feed_of
 from ..python.values import Instance, Unknown, Value
 from .plan import Plan
@@ -46,7 +46,7 @@ def _apart(training: Training, train: Rows, held: Rows, relation: Relation | Non
     if relation:
         why = "These rows are picked by a condition, and whether that favours a class cannot be told."
         training.doubts.append(doubt_of(held.cut_at or held.source.place, why, "alike"))
-    if unknown := next((each.root for each in (held, train) if each.root.is_untold), None):
+    if unknown := untold_source(held) or untold_source(train):
         why = "These rows come from code that is not followed, so whether training and validation share any is open."
         training.doubts.append(doubt_of(unknown.place, why, "apart"))
     elif held.doubt:

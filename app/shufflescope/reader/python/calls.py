@@ -110,8 +110,10 @@ def _result_of(this: Call, owner: Value, name: str, origin: str) -> Value:
         if (result := handler(owner, this)) is not DECLINED:
             return result
     result = unfollowed(this, origin, name)
+    if isinstance(owner, Unknown) and result.may_move:
+        rows.rows_of(this.script, owner, this.place)  # what rows are picked from has rows, however it was loaded
     if isinstance(owner, Unknown) and (result.made_from is None or rows.ancestor(this.script, owner)):
-        result.made_from, result.also_from = owner, (result.made_from, *result.also_from)
+        result.made_from = owner
     if isinstance(owner, Unknown) and HANDED in owner.cells:
         result.cells[HANDED] = owner.cells[HANDED]
     return result

@@ -7,6 +7,7 @@ from typing import Any
 from . import branches, calls, definitions, loop_statements, loops, modules, objects, operators, ranks, rows, scoring
 from .assignment import assign
 from .marks import RANK, SHARE, WORKER, Marks, branched_on, choices_in
+from .provenance import note_operands
 from .row_sets import Stride
 from .script import Script
 from .values import (
@@ -31,8 +32,15 @@ from .values import (
 
 
 def evaluate(script: Script, frame: Frame, node: ast.expr) -> Value:
-    handler = _HANDLERS.get(type(node))
-    return handler(script, frame, node) if handler else script.unknown(frame.at(node))
+    handler, made_before = _HANDLERS.get(type(node)), script.unknowns
+    outer, script.operands = script.operands, []
+    try:
+        result = handler(script, frame, node) if handler else script.unknown(frame.at(node))
+        note_operands(node, result, script.operands, made_before)
+    finally:
+        script.operands = outer
+    outer.append(result)
+    return result
 
 
 def _name(script: Script, frame: Frame, node: ast.Name) -> Value:

@@ -22,7 +22,7 @@ def attribute(script: Script, owner: Unknown, name: str, place: Place) -> Value:
         if rest is not None:
             return (size, *rest)
         shape = script.unknown(place, f"{owner.key}.shape", kind="object")
-        shape.cells[0] = size
+        shape.cells[0], shape.operands = size, ()
         return shape
     if owner.origin.startswith("pandas") and name not in _OF_PANDAS and (held := rows.known_rows(script, owner)):
         column = script.part(owner, name, place, name)  # or a method, whose call has no use for them
@@ -48,8 +48,8 @@ def item(script: Script, owner: Value, key: Value, place: Place) -> Value:
     if not isinstance(owner, Unknown | range | tuple):
         return DECLINED
     if isinstance(key, str) or (isinstance(key, Listing) and _names_columns(key)):
-        held = rows.known_rows(script, owner)
-        return _column(script, owner, key, place) if held and origin_of(owner).startswith("pandas") else DECLINED
+        is_table = origin_of(owner).startswith("pandas") and rows.holds_rows(script, owner)
+        return _column(script, owner, key, place) if is_table else DECLINED
     first = script.use(key[0]) if isinstance(key, tuple) and key else key
     if first is Ellipsis:
         return rows.like(script, owner, place)
@@ -78,7 +78,8 @@ def elementwise(script: Script, result: Unknown, op: ast.operator, left: Value, 
     if any(isinstance(each, Listing) or decides_order(each) for each in (left, right)):
         return _chained(script, result, op, left, right)
     found = [(held, each) for each in (left, right) if (held := rows.known_rows(script, each))]
-    if len(found) == 2 and isinstance(op, ast.Add) and (parts := relate(found[0][0], found[1][0])) and parts.are_apart:
+    one, other = (rows.ancestor(script, each) for each in (left, right))
+    if isinstance(op, ast.Add) and one and other and (parts := relate(one, other)) and parts.are_apart:
         return _chained(script, result, op, left, right)
     if found:
         held, value = max(found, key=lambda pair: len(rows.shape_of(pair[1]) or ()))

@@ -120,7 +120,9 @@ def item(script: Script, owner: Value, key: Value, place: Place) -> Value:
         return owner.item(script, key, place)
     if isinstance(owner, Imported):
         getter = script.library.functions.get(f"{owner.path}.__getitem__")
-        return getter(Call(script, place, owner.path, [key])) if getter else owner  # as in Dataset[int]
+        if getter:
+            return getter(Call(script, place, owner.path, [key]))
+        return _one_of(script, owner, key, place) if rows.holds_rows(script, key) else owner  # as in Dataset[int]
     if isinstance(owner, Mapping):
         return _entry(script, owner, key, place)
     if isinstance(owner, Listing):

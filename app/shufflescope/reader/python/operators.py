@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from . import indexing
+from . import indexing, rows
 from .call import Call
 from .marks import GIVEN, choices_in
 from .places import Place
@@ -73,7 +73,7 @@ def binary(script: Script, op: ast.operator, left: Value, right: Value, place: P
     unknowns = [each for each in (left, right) if isinstance(each, Unknown)]
     key = f"({key_of(left)} {type(op).__name__} {key_of(right)})"
     result = script.unknown(place, key, unknowns[0].origin if unknowns else "")
-    result.made_from = unknowns[0] if unknowns else None
+    result.made_from = next((each for each in unknowns if rows.ancestor(script, each)), next(iter(unknowns), None))
     return indexing.elementwise(script, result, op, left, right)
 
 

@@ -7,6 +7,7 @@ from itertools import pairwise, takewhile
 
 from .marks import ASSUMED, Mark, marked
 from .places import Place
+from .provenance import inputs_of, makers
 from .ranks import depends_on_rank
 from .reads import Read
 from .row_sets import Rows, Source, Stride, possible_copies, whole
@@ -25,6 +26,7 @@ from .values import (
     as_a,
     bare,
     handed_doubt,
+    inside,
     is_whole,
     items_in,
     key_of,
@@ -101,32 +103,36 @@ def rows_of(script: Script, value: Value, place: Place) -> Rows:
     return whole(replace(new_rows(script, place).source, is_untold=True))
 
 
-def _makers(value: Value) -> Iterator[Value]:
-    """It, and what it was made from, the nearest first."""
-    for _ in range(8):
-        yield value
-        value = bare(value.items) if isinstance(value, Listing) else value
-        if not isinstance(value, Unknown):
-            return
-        is_entry = value.made_from is None and isinstance(value.owner, Unknown) and ROWS in value.owner.cells
-        if is_entry and not value.origin.startswith("pandas"):
-            return  # an entry of an archive is not its rows
-        value = value.owner if value.made_from is None else value.made_from
+def _own_rows(script: Script, value: Value) -> Rows | None:
+    if not (found := known_rows(script, value)) and isinstance(value, Listing) and value.additions:
+        return rows_of(script, value, value.additions[0].place)
+    return found
+
+
+def _went_into(script: Script, *values: Stored) -> Iterator[Rows]:
+    """The rows of all that they were made from, by any way."""
+    waiting = [bare(each) for value in values for each in inside(value)]
+    seen = set(map(id, waiting))
+    while waiting:
+        if found := _own_rows(script, value := waiting.pop()):
+            yield found
+        else:
+            waiting += [each for each in inputs_of(value) if id(each) not in seen]
+            seen.update(map(id, inputs_of(value)))
+
+
+def holds_rows(script: Script, value: Value) -> bool:
+    return any(_went_into(script, value))
 
 
 def ancestor(script: Script, value: Value) -> Rows | None:
     """The rows of the nearest thing that it was made from and that has any."""
-    for each in _makers(value):
-        if found := known_rows(script, each):
-            return found
-        if isinstance(each, Listing) and each.additions:
-            return rows_of(script, each, each.additions[0].place)
-    return None
+    return next(filter(None, (_own_rows(script, each) for each in makers(value))), None)
 
 
 def _of_an_unknown(script: Script, value: Unknown) -> Rows:
     """What is made from some rows, such as their tokens, holds none but those."""
-    steps = list(takewhile(lambda each: not known_rows(script, each), _makers(value)))
+    steps = list(takewhile(lambda each: not known_rows(script, each), makers(value)))
     made = [each for each in steps if isinstance(each, Unknown)]
     if origin := ancestor(script, value):
         moved = next((Test(each.key) for each in made if each.may_move), None)
@@ -135,11 +141,11 @@ def _of_an_unknown(script: Script, value: Unknown) -> Rows:
         rows = new_rows(
             script, value.place, key=value, made_by=value.key if script.library.is_harmless(value.origin) else None
         )
-    others = (ancestor(script, other) for each in made for other in each.also_from)
-    parts = tuple(each for each in others if each and each != origin)
+    parts = tuple(dict.fromkeys(each for each in _went_into(script, value) if each != origin))
     is_untold = not origin and not script.library.is_harmless(value.origin)
     source = replace(rows.source, parts=parts, born=value.cells.born + 1, is_untold=is_untold)
-    copies = possible_copies(rows.copies.place) if rows.copies else None  # they may have been dropped since
+    # Copies may have been dropped since.
+    copies = next((possible_copies(each.copies.place) for each in (rows, *parts) if each.copies), None)
     copies = copies or next((possible_copies(each.place) for each in made if each.may_copy), None)
     return replace(rows, source=source, doubt=handed_doubt(value) or rows.doubt, copies=copies)
 
@@ -237,7 +243,9 @@ def one_for_each(script: Script, iterable: Value, items: list[Stored], place: Pl
     stored = iterable.over if isinstance(iterable, Lazy) and not may_copy else None
     over = bare(stored)
     if isinstance(over, range) and over:
-        return array(script, place, _unnumbered(rows_of(script, script.use(stored), place)))
+        counted = _unnumbered(rows_of(script, script.use(stored), place))
+        parts = dict.fromkeys(_went_into(script, *items[:2]))  # the numbers may index other rows
+        return array(script, place, replace(counted, source=replace(counted.source, parts=tuple(parts))))
     if isinstance(over, Unknown | Listing) and (rows := known_rows(script, over)):
         # Items that are picked by index may come from anywhere, but equal indices pick equal rows.
         return array(script, place, rows if rows.source.first is None else _unnumbered(rows))

@@ -104,6 +104,7 @@ class Script:
         self._serial = 0
 
         self.marks: set[Mark] = set()  # of the expression that is being worked out
+        self.operands: list[Value] = []  # the values of its parts so far
         self.guards: tuple[Guard, ...] = ()
         self.choices: dict[str, Choice] = {}
         self.demanded: dict[str, None] = {}  # open choices that reach the data, in the order in which they did
@@ -172,7 +173,7 @@ class Script:
     def unknown(self, place: Place, key: str = "", origin: str = "", kind: str = "") -> Unknown:
         key, self.unknowns = key or place.key, self.unknowns + 1
         short = key if len(key) < 100 else f"{key[:60]}#{zlib.crc32(key.encode(errors='replace'))}"
-        return Unknown(short, place, self.memory.cells(), origin, kind)
+        return Unknown(short, place, self.memory.cells(), origin, kind, self.unknowns)
 
     def fresh(self, place: Place, origin: str = "", kind: str = "") -> Unknown:
         """An unknown that differs from all before it."""

@@ -92,6 +92,11 @@ def _ingredients(rows: Rows, below: Source | None) -> Iterator[Rows]:
             seen.update(map(id, step.source.parts))
 
 
+def untold_source(rows: Rows) -> Source | None:
+    """One that went into them, and that code which is not followed may have cut from any rows."""
+    return next((each.root for each in _ingredients(rows, None) if each.root.is_untold), None)
+
+
 def may_share(train: Rows, held: Rows) -> bool:
     """False only where the two are sure to have no row in common."""
     first = relate(train, held)

@@ -17,10 +17,11 @@ def unfollowed(this: Call, origin: str, method: str = "") -> Unknown:
     """Whatever is not known to be harmless may read, cut or reorder the data that it is given."""
     script, result = this.script, this.unknown(origin=origin)
     result.made_from = next((each for each in map(bare, this.args[:1]) if isinstance(each, Unknown | Listing)), None)
-    result.also_from = tuple(each for each in map(bare, this.everything()[1:]) if isinstance(each, Unknown | Listing))
     if script.library.is_harmless(origin):
         result.may_copy = (method or this.last_name) in script.library.copying
         result.may_move = (method or this.last_name) in script.library.reordering
+        if result.may_move and not method and result.made_from:
+            rows.rows_of(script, result.made_from, this.place)  # as for a method
     else:
         result.may_copy = any(rows.ancestor(script, bare(each)) for each in this.everything())
     learning.observe(this, None, "")

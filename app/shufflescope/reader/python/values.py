@@ -45,10 +45,11 @@ class Unknown:
     cells: Cells  # attributes that were set, and the rows that it is known to hold
     origin: str = ""  # the qualified name of the library call behind it
     kind: str = ""  # "optimizer", "model" and the like, where a library said so; "object" is just not None
+    number: int = 0  # they are counted as they are made
     owner: Value = None  # with `name`: what it is an attribute of
     name: str = ""
     made_from: Value = None  # the first argument of the call that gave it, or else what that was called on
-    also_from: tuple[Value, ...] = ()  # the other arguments of that call
+    operands: tuple[Value, ...] | None = None  # all that went into the expression that gave it
     may_copy: bool = False  # that call may give a row several times
     may_move: bool = False  # or drop or move some
     test: Test | None = None  # it is the outcome of a comparison
@@ -203,6 +204,7 @@ class Lazy:
     item: Stored = None  # what next gives, where one item stands for all
     drawn: Marks | None = None  # the marks of its items, once next has been called on it
     drawn_untaken: bool = False
+    operands: tuple[Value, ...] | None = None  # as of an unknown
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,99 @@
+"""Rows stay traced through calls and syntax that have no model, so that `apart` is never "yes" by losing them."""
+
+import pytest
+
+from tests.support.code import answers, import_code, script
+
+START = """
+import copy, functools, itertools, pickle
+import keras, numpy as np, pandas as pd, scipy.sparse
+from sklearn.model_selection import train_test_split
+from sklearn.preprocessing import normalize
+import lib
+data = {}
+"""
+SPLIT = "train, held = train_test_split(data, random_state=0)"
+FIT = "keras.Sequential().fit(train{0}, train{1}, validation_data=(held{0}, held{1}), epochs=3)"
+KINDS = {
+    "array": ("np.load('rows.npy')", FIT.format("", "[:, 0]")),
+    "table": ("pd.read_csv('rows.csv')", FIT.format("[['a', 'b']]", "['y']")),
+}
+of_each_kind = pytest.mark.parametrize("kind", KINDS)
+
+
+def asked(kind, *lines, load=None):
+    usual, fit = KINDS[kind]
+    return answers(import_code(script(START.format(load or usual), *lines, fit)))
+
+
+@of_each_kind
+@pytest.mark.parametrize(
+    "both",
+    [
+        "np.row_stack((train, held))",
+        "np.block([[train], [held]])",
+        "scipy.sparse.vstack([train, held]).toarray()",
+        "pd.DataFrame(np.r_[train, held])",
+        "pd.DataFrame(data=np.vstack([train, held]))",
+        "pd.concat({'a': train, 'b': held})",
+        "np.array(list(itertools.chain(train, held)))",
+        "np.array([row for part in (train, held) for row in part])",
+        "functools.reduce(np.append, [train, held])",
+        "normalize(train) + normalize(held)",
+        "np.concatenate([train, lib.more_rows()]).round()",
+    ],
+)
+def test_training_rows_that_may_take_in_the_validation_are_not_apart(kind, both):
+    assert asked(kind, SPLIT, f"train = {both}")["apart"] == "not-checked"
+
+
+WAYS = [
+    "{}.dropna()",
+    "{}.nlargest(9, 'a')",
+    "{}.T.T",
+    "{}[None][0]",
+    "{}" + ".round()" * 9,
+    "np.round({}, 2)",
+    "np.eye(3)[0] * np.log({})",
+    "normalize(X={})",
+    "np.column_stack(({0}, {0}))",
+    "np.array_split({}, 2)[0]",
+    "copy.deepcopy(np.log({}))",
+    "np.array([{0}[at] * 2 for at in range(len({0}))])",
+]
+
+
+@of_each_kind
+@pytest.mark.parametrize("way", WAYS)
+def test_a_validation_that_is_made_from_all_rows_is_not_apart(kind, way):
+    assert asked(kind, SPLIT, f"held = {way.format('data')}")["apart"] != "yes"
+
+
+@pytest.mark.parametrize(
+    "way",
+    [
+        *WAYS,
+        "keras.utils.pad_sequences({}, maxlen=train.shape[1])",
+        "keras.utils.pad_sequences({}, maxlen=max(len(row) for row in train))",
+        "(np.log({}) - train.mean(0)) / train.std(0)",
+        "pd.DataFrame(normalize({}), columns=train.columns)",
+    ],
+)
+def test_parts_that_go_the_same_way_each_by_itself_stay_apart(way):
+    assert asked("array", SPLIT, f"train, held = {way.format('train')}, {way.format('held')}")["apart"] == "yes"
+
+
+@pytest.mark.parametrize("load", ["pd.read_csv('rows')", "pd.read_excel('rows')", "pickle.load(open('rows', 'rb'))"])
+@pytest.mark.parametrize("picks", ["data.query('a > 0'), data.query('a > 5')", "np.log(data), np.flip(data)"])
+def test_two_picks_from_one_table_may_overlap_however_it_was_loaded(load, picks):
+    assert asked("table", f"train, held = {picks}", load=load)["apart"] == "not-checked"
+
+
+@pytest.mark.parametrize("load", ["np.load('rows.npz')", "pd.read_excel('rows', sheet_name=None)"])
+def test_the_entries_of_an_archive_stay_apart(load):
+    assert asked("array", "train, held = np.log(data['a']), np.log(data['b'])", load=load)["apart"] == "yes"
+
+
+def test_columns_of_a_cleaned_table_stay_paired():
+    found = asked("table", SPLIT, "train, held = train.dropna(), held.dropna()")
+    assert (found["apart"], found["paired"]) == ("yes", "yes")
