@@ -39,6 +39,11 @@ def of_keras(code, **more):
         ("x, y = shuffle(x, random_state=1), shuffle(y, random_state=1)", "yes"),
         ("np.random.seed(1)\nnp.random.shuffle(x)\nnp.random.seed(1)\nnp.random.shuffle(y)", "yes"),
         ("x = x[np.argsort(y)]", "not-checked"),
+        ("x = np.round(x[np.random.permutation(n)])", "no"),
+        ("x = np.clip(a=x[np.random.permutation(n)], a_min=0, a_max=1)", "no"),
+        ("x = np.column_stack((x, shuffle(x)))", "no"),
+        ("x = keras.random.shuffle(x)", "not-checked"),
+        ("x = tf.reverse(x, [0])", "not-checked"),
     ],
 )
 def test_inputs_keep_their_labels_only_if_both_move_alike(change, paired):
@@ -57,6 +62,13 @@ def test_inputs_keep_their_labels_only_if_both_move_alike(change, paired):
         ("x, y = np.tile(x, (2, 1)), np.tile(y, 2)", "not-checked"),
         ("x, y = np.concatenate([x, x[:, ::-1]]), np.concatenate([y, y])", "no"),
         ("import lib\nx, y = lib.balance(x, y)", "not-checked"),
+        ("x, y = np.r_[x, np.fliplr(x)], np.r_[y, y]", "not-checked"),
+        ("x, y = np.block([[x], [x]]), np.hstack((y, y))", "not-checked"),
+        ("x, y = keras.ops.concatenate([x, x[:99]]), keras.ops.concatenate([y, y[:99]])", "not-checked"),
+        ("x, y = np.array([*x, *x]), np.array([*y, *y])", "not-checked"),
+        ("x, y = np.r_[x, np.load('a.npy')], np.r_[y, np.load('b.npy')]", "yes"),
+        ("x = np.c_[x, np.log(x)]", "yes"),
+        ("x, y = np.array([np.load(at) for at in x if at]), np.array([at[0] for at in x if at])", "yes"),
         ("x, y = RandomUnderSampler().fit_resample(x, y)", "yes"),
     ],
 )

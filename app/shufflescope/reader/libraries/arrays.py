@@ -12,6 +12,7 @@ from ..python.library import Handler, Library
 from ..python.marks import ASSUMED
 from ..python.row_sets import Rows, sure_copies, untold_order, whole
 from ..python.sharing import joined
+from ..python.unfollowed import unfollowed
 from ..python.values import (
     CONSTANTS,
     DECLINED,
@@ -37,7 +38,7 @@ from .public_data import public, split_rows
 
 _COPYING = {
     *("repeat", "repeat_interleave", "tile", "append", "insert", "pad", "resize", "take", "choice", "choices"),
-    *("merge", "join", "explode", "melt", "stack", "reindex", "resample", "index_select", "row_stack", "hstack"),
+    *("merge", "join", "explode", "melt", "stack", "reindex", "resample", "index_select"),
     *("groupby", "unfold", "sliding_window_view", "as_strided", "randint", "integers", "multinomial", "ConcatDataset"),
 }
 _REORDERING = {
@@ -155,6 +156,15 @@ def concatenate(call: Call) -> Value:
         if len(parts) > 1 and all(origin_of(each).endswith(("ones", "zeros", "full")) for each in parts):
             held = replace(held, source=replace(held.source, classes=len(parts)), copies=None)
     return rows.array(script, call.place, held, origin=call.name)
+
+
+@LIBRARY.function("numpy.column_stack", "numpy.c_", "numpy.dstack", "pandas.DataFrame")
+def _side_by_side(call: Call) -> Value:
+    script, given = call.script, call.get(0, "data")
+    columns = (given,) if isinstance(given, Mapping) else None if call.last_name == "DataFrame" else items_in(given)
+    if not columns or not rows.holds_rows(script, given):
+        return unfollowed(call, call.name)
+    return rows.array(script, call.place, together(script, list(columns), call.place), origin=call.name)
 
 
 @LIBRARY.function("numpy.split")

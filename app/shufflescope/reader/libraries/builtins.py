@@ -66,7 +66,7 @@ def _pure(call: Call) -> Value:
         return script.use(numbers[0])  # a cap on the size, which is itself assumed
     result = replace(call, args=args).unknown()
     if call.last_name in ("min", "max", "sum") and len(args) == 1:
-        result.operands = ()  # a number, such as the longest text's length
+        result.made_from, result.operands = None, ()  # a number, such as the longest text's length
     return result
 
 

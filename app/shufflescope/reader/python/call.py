@@ -9,7 +9,20 @@ from .marks import ASSUMED, RANK
 from .memory import MISSING
 from .places import Place
 from .script import Script
-from .values import Frame, Instance, Stored, Unknown, Value, bare, inside, is_whole, key_of, marks_of, with_marks
+from .values import (
+    Frame,
+    Instance,
+    Listing,
+    Stored,
+    Unknown,
+    Value,
+    bare,
+    inside,
+    is_whole,
+    key_of,
+    marks_of,
+    with_marks,
+)
 
 
 @dataclass(eq=False)
@@ -95,7 +108,10 @@ class Call:
             for each in inside(argument, 0 if isinstance(bare(argument), Instance) else 1):
                 self.script.use(each)
         key = f"{self.name}({','.join(map(key_of, self.everything()))})"
-        return self.script.unknown(self.place, key, self.name if origin is None else origin, kind)
+        result = self.script.unknown(self.place, key, self.name if origin is None else origin, kind)
+        first = map(bare, self.everything()[:1])
+        result.made_from = next((each for each in first if isinstance(each, Unknown | Listing)), None)
+        return result
 
     def to(self, callee: Value) -> Value:
         """Makes this call."""

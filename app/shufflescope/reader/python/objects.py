@@ -120,9 +120,10 @@ def item(script: Script, owner: Value, key: Value, place: Place) -> Value:
         return owner.item(script, key, place)
     if isinstance(owner, Imported):
         getter = script.library.functions.get(f"{owner.path}.__getitem__")
+        call = Call(script, place, owner.path, [key])
         if getter:
-            return getter(Call(script, place, owner.path, [key]))
-        return _one_of(script, owner, key, place) if rows.holds_rows(script, key) else owner  # as in Dataset[int]
+            return getter(call)
+        return call.to(owner) if rows.holds_rows(script, key) else owner  # as in np.r_[x, y], and in Dataset[int]
     if isinstance(owner, Mapping):
         return _entry(script, owner, key, place)
     if isinstance(owner, Listing):

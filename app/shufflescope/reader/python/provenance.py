@@ -14,12 +14,12 @@ def note_operands(node: ast.expr, result: Value, operands: list[Value], made_bef
     is_new = made.number > made_before if isinstance(made, Unknown) else isinstance(node, ast.Call | ast.GeneratorExp)
     if isinstance(made, Unknown | Lazy) and is_new and made.operands is None and not isinstance(node, ast.BinOp):
         held = (bare(each) for operand in operands if not isinstance(operand, Instance) for each in inside(operand))
-        made.operands = tuple(dict.fromkeys(each for each in held if isinstance(each, Unknown | Listing | Lazy)))
+        made.operands = tuple(each for each in held if isinstance(each, Unknown | Listing | Lazy))
 
 
 def makers(value: Value) -> Iterator[Value]:
     """It, and what it was chiefly made from, the nearest first."""
-    for _ in range(8):
+    for _ in range(32):
         yield value
         value = bare(value.items) if isinstance(value, Listing) else value
         if not isinstance(value, Unknown) or _is_entry(value):

@@ -12,7 +12,7 @@ from .ranks import depends_on_rank
 from .reads import Read
 from .row_sets import Rows, Source, Stride, possible_copies, whole
 from .script import Script
-from .sharing import joined
+from .sharing import joined, may_repeat
 from .tracked import Feed
 from .values import (
     ROWS,
@@ -147,7 +147,17 @@ def _of_an_unknown(script: Script, value: Unknown) -> Rows:
     # Copies may have been dropped since.
     copies = next((possible_copies(each.copies.place) for each in (rows, *parts) if each.copies), None)
     copies = copies or next((possible_copies(each.place) for each in made if each.may_copy), None)
+    if not origin and not copies:
+        copies = next((possible_copies(each.place) for each in made if _gathers_twice(script, each)), None)
     return replace(rows, source=source, doubt=handed_doubt(value) or rows.doubt, copies=copies)
+
+
+def _gathers_twice(script: Script, value: Unknown) -> bool:
+    """Whether two arrays of a list that went into it may share rows, as with np.block([[x], [x]])."""
+    if isinstance(value.place.node, ast.ListComp):
+        return False  # its operands are one list and that list's items
+    arrays = (each for each in value.operands or () if isinstance(each, Unknown))
+    return may_repeat([found for each in arrays if (found := ancestor(script, each))])
 
 
 def filled(script: Script, listing: Listing, rows: Rows) -> Rows:

@@ -1,6 +1,7 @@
 """A call into code that is not followed."""
 
 import ast
+import re
 
 from . import learning, loops, objects, rows, scoring
 from .branches import decides_order
@@ -11,15 +12,15 @@ from .values import HANDED, UNDEFINED, Instance, Lazy, Listing, Mapping, Stored,
 
 CALLS_UNKNOWN_CODE = "calls code that is not followed"
 MAY_SEED = "calls such code, whose name speaks of a seed"
+_SPEAKS_OF_ORDER = re.compile("shuffl|permut(ed|ation)|revers")  # torch's `permute` swaps axes
 
 
 def unfollowed(this: Call, origin: str, method: str = "") -> Unknown:
     """Whatever is not known to be harmless may read, cut or reorder the data that it is given."""
     script, result = this.script, this.unknown(origin=origin)
-    result.made_from = next((each for each in map(bare, this.args[:1]) if isinstance(each, Unknown | Listing)), None)
     if script.library.is_harmless(origin):
         result.may_copy = (method or this.last_name) in script.library.copying
-        result.may_move = (method or this.last_name) in script.library.reordering
+        result.may_move = _may_move(this, method or this.last_name)
         if result.may_move and not method and result.made_from:
             rows.rows_of(script, result.made_from, this.place)  # as for a method
     else:
@@ -46,6 +47,10 @@ def unfollowed(this: Call, origin: str, method: str = "") -> Unknown:
         if isinstance(held := bare(argument), Listing | Mapping) and origin == UNDEFINED and "shuffle" in name:
             objects.forget(script, held, this.place)
     return result
+
+
+def _may_move(this: Call, name: str) -> bool:
+    return name in this.script.library.reordering or bool(_SPEAKS_OF_ORDER.search(name))
 
 
 def _hand_over(this: Call, stored: Stored, why: Doubt, result: Unknown) -> None:
