@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.code import test_pytorch, test_tfdata
 from tests.support.code import answers, import_code, script
 
 START = """
@@ -97,3 +98,50 @@ def test_the_entries_of_an_archive_stay_apart(load):
 def test_columns_of_a_cleaned_table_stay_paired():
     found = asked("table", SPLIT, "train, held = train.dropna(), held.dropna()")
     assert (found["apart"], found["paired"]) == ("yes", "yes")
+
+
+@pytest.mark.parametrize("fill", ["buffer[:50] = {}[:50]", "for at in range(500):\n    buffer[at] = np.log({}[at])"])
+@pytest.mark.parametrize(("source", "apart"), [("held", "not-checked"), ("train", "yes")])
+def test_an_array_holds_the_rows_that_it_is_filled_with(fill, source, apart):
+    assert asked("array", SPLIT, "buffer = np.zeros((500, 3))", fill.format(source), "train = buffer")["apart"] == apart
+
+
+def test_values_that_are_mended_in_place_keep_their_rows():
+    mend = "for at in range(500):\n    held[at] = held[at] - train.mean()"
+    assert asked("array", SPLIT, mend)["apart"] == "yes"
+
+
+def test_two_filters_of_one_list_may_overlap():
+    picks = "train, held = [row for row in data if row[0] < 5], [row for row in data if row[0] > 2]"
+    assert asked("array", picks, load="pickle.load(open('rows', 'rb'))")["apart"] == "not-checked"
+
+
+@pytest.mark.parametrize(
+    ("train", "held", "apart"),
+    [
+        ("['a', 'b']", "['b']", "not-checked"),
+        ("['a', 'b']", "'b'", "not-checked"),
+        ("['a', 'b']", "['c']", "yes"),
+        ("files", "files[:2]", "not-checked"),
+    ],
+)
+def test_lists_of_record_files_are_apart_only_without_a_common_name(train, held, apart):
+    read = "tf.data.TFRecordDataset({}).shuffle(9).batch(8)".format
+    code = script(test_tfdata.START, "files = sorted(glob.glob('*'))", test_tfdata.fit(read(train), read(held)))
+    assert answers(import_code(code))["apart"] == apart
+
+
+@pytest.mark.parametrize(("held", "apart"), [("rows", "not-checked"), ("np.load('other.npy')", "yes")])
+def test_datasets_that_compute_their_places_in_one_array_may_overlap(held, apart):
+    own = f"""
+    class Part(Dataset):
+        def __init__(self, rows, start, count):
+            self.rows, self.start, self.count = rows, start, count
+        def __len__(self):
+            return self.count
+        def __getitem__(self, index):
+            return self.rows[self.start + index]
+    rows = np.load('rows.npy')
+    train, val = Part(rows, 0, 800), Part({held}, 700, 300)
+    """
+    assert answers(import_code(script(test_pytorch.START, own, test_pytorch.BOTH)))["apart"] == apart

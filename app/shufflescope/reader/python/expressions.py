@@ -219,6 +219,8 @@ Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp
 
 def _generator(script: Script, frame: Frame, node: Comprehension) -> Lazy:
     source = script.stored(frame, node.generators[0].iter)
+    if isinstance(over := bare(source), Unknown):
+        rows.rows_of(script, over, frame.at(node))  # so that all which is made from it is seen to share them
 
     def run(consume: Consumer) -> None:
         inner = Frame(frame.module, script.memory.cells(), frame, frame.function, is_comprehension=True)

@@ -5,9 +5,10 @@ from .call import Call
 from .places import Place
 from .script import Script
 from .sharing import joined
-from .values import ROWS, Unknown, Value, bare
+from .values import ROWS, Stored, Unknown, Value, bare, marks_of, with_marks
 
 REORDERS = "reorders rows in place"
+_MOST_PARTS = 900  # beyond which any two are taken to share rows
 
 
 def after_a_method(call: Call, owner: Unknown, name: str, result: Value) -> None:
@@ -21,6 +22,14 @@ def after_a_method(call: Call, owner: Unknown, name: str, result: Value) -> None
         script.memory.set(owner.cells, ROWS, joined(script, parts, place))
     elif name in ("remove", "reverse", "clear"):
         lose_track(script, owner, place)
+
+
+def write_into(script: Script, owner: Unknown, stored: Stored) -> None:
+    """An array that is filled from others, as in buffer[:100] = rows, holds their rows too."""
+    if (held := rows.known_rows(script, owner)) and len(held.source.parts) < _MOST_PARTS:
+        others = (each for each in rows.went_into(script, stored) if each.root != held.root)
+        # Not through the memory: that it may hold them stays true after any branch or loop.
+        owner.cells[ROWS] = with_marks(held.holding(others), marks_of(owner.cells[ROWS]))
 
 
 def lose_track(script: Script, owner: Value, place: Place) -> None:

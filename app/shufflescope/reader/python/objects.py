@@ -187,6 +187,9 @@ def set_item(script: Script, owner: Value, key: Value, stored: Stored, place: Pl
         script.memory.set(owner.cells, key, stored)
     elif isinstance(key, slice) and (stored is MISSING or key == slice(None)) and isinstance(owner, Unknown):
         in_place.lose_track(script, owner, place)
+        in_place.write_into(script, owner, stored)
+    elif isinstance(owner, Unknown):
+        in_place.write_into(script, owner, stored)
     elif isinstance(owner, Mapping):
         forget(script, owner, place)
     elif isinstance(owner, Listing):

@@ -22,6 +22,7 @@ from .values import (
     Unknown,
     Value,
     as_a,
+    bare,
     marks_of,
     origin_of,
     own_method,
@@ -78,6 +79,9 @@ def rows_of(script: Script, dataset: Instance, place: Place) -> Rows:
             held = held.doubted(where, f"{dataset.of.name} picks its rows by itself, whichever index it is asked for.")
         if _works_on_the_index(function):
             held = replace(held, inexact=True, copies=held.copies or possible_copies(where))
+            if held.source.key is dataset:  # its length tells nothing of which rows it reaches
+                kept = (rows.known_rows(script, bare(each)) for each in dataset.cells.values())
+                held = held.holding(filter(None, kept))
     return rows.by_rank(script, held, size, dataset.place)
 
 

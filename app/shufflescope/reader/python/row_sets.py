@@ -1,6 +1,6 @@
 """Sets of rows: where they are stored, and how they were cut and permuted since."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -121,6 +121,10 @@ class Rows(Kept):
             return made
         shortened = replace(made, source=replace(source, key=object(), parent=None))
         return shortened.doubted(source.place, "These rows went through too many steps to be followed.")
+
+    def holding(self, parts: Iterable["Rows"]) -> "Rows":
+        """With other rows that may be among them."""
+        return replace(self, source=replace(self.source, parts=tuple(dict.fromkeys([*self.source.parts, *parts]))))
 
     def doubted(self, place: Place, message: str) -> "Rows":
         return replace(self, doubt=self.doubt or Doubt(place, message))

@@ -109,7 +109,7 @@ def _own_rows(script: Script, value: Value) -> Rows | None:
     return found
 
 
-def _went_into(script: Script, *values: Stored) -> Iterator[Rows]:
+def went_into(script: Script, *values: Stored) -> Iterator[Rows]:
     """The rows of all that they were made from, by any way."""
     waiting = [bare(each) for value in values for each in inside(value)]
     seen = set(map(id, waiting))
@@ -122,7 +122,7 @@ def _went_into(script: Script, *values: Stored) -> Iterator[Rows]:
 
 
 def holds_rows(script: Script, value: Value) -> bool:
-    return any(_went_into(script, value))
+    return any(went_into(script, value))
 
 
 def ancestor(script: Script, value: Value) -> Rows | None:
@@ -141,7 +141,7 @@ def _of_an_unknown(script: Script, value: Unknown) -> Rows:
         rows = new_rows(
             script, value.place, key=value, made_by=value.key if script.library.is_harmless(value.origin) else None
         )
-    parts = tuple(dict.fromkeys(each for each in _went_into(script, value) if each != origin))
+    parts = tuple(dict.fromkeys(each for each in went_into(script, value) if each != origin))
     is_untold = not origin and not script.library.is_harmless(value.origin)
     source = replace(rows.source, parts=parts, born=value.cells.born + 1, is_untold=is_untold)
     # Copies may have been dropped since.
@@ -254,8 +254,7 @@ def one_for_each(script: Script, iterable: Value, items: list[Stored], place: Pl
     over = bare(stored)
     if isinstance(over, range) and over:
         counted = _unnumbered(rows_of(script, script.use(stored), place))
-        parts = dict.fromkeys(_went_into(script, *items[:2]))  # the numbers may index other rows
-        return array(script, place, replace(counted, source=replace(counted.source, parts=tuple(parts))))
+        return array(script, place, counted.holding(went_into(script, *items[:2])))  # the numbers may index those
     if isinstance(over, Unknown | Listing) and (rows := known_rows(script, over)):
         # Items that are picked by index may come from anywhere, but equal indices pick equal rows.
         return array(script, place, rows if rows.source.first is None else _unnumbered(rows))

@@ -88,7 +88,9 @@ def _stored_in(call: Call, files: Value) -> Rows:
         return held
     names = [bare(each) for each in inside(files, 1)][isinstance(files, Listing | tuple) :]
     key = ("files", *names) if names and all(isinstance(each, str | Unknown) for each in names) else None
-    return rows.by_rank(script, rows.new_rows(script, call.place, key=key), call.stored(0), call.place)
+    # Another list may share some of its names.
+    parts = [held] if held else [rows.new_rows(script, call.place, key=("files", each)) for each in names if key]
+    return rows.by_rank(script, rows.new_rows(script, call.place, key=key).holding(parts), call.stored(0), call.place)
 
 
 @LIBRARY.function(f"{DATASET}.list_files")
