@@ -145,3 +145,31 @@ def test_datasets_that_compute_their_places_in_one_array_may_overlap(held, apart
     train, val = Part(rows, 0, 800), Part({held}, 700, 300)
     """
     assert answers(import_code(script(test_pytorch.START, own, test_pytorch.BOTH)))["apart"] == apart
+
+
+@pytest.mark.parametrize(
+    ("kind", "change"),
+    [
+        ("array", "held = held + train.mean()"),
+        ("array", "held[np.isnan(held)] = np.load('means.npy')"),
+        ("table", "train = pd.DataFrame({'a': train['a'], 'b': 1.0, 'y': train['y']})"),
+    ],
+)
+def test_statistics_and_constants_bring_no_rows(kind, change):
+    found = asked(kind, SPLIT, change)
+    assert (found["apart"], found["paired"]) == ("yes", "yes")
+
+
+@pytest.mark.parametrize("take", ["train, held = data", "train, held = data[0], data[1]"])
+def test_the_items_of_a_saved_pair_stay_apart(take):
+    assert asked("array", take, load="np.load('pair.npy')")["apart"] == "yes"
+
+
+def test_columns_that_are_cleaned_in_different_ways_may_not_be_paired():
+    fit = "keras.Sequential().fit(data.dropna(subset=['a'])[['a']], data.dropna(subset=['y'])['y'], epochs=3)"
+    assert answers(import_code(script(START.format("pd.read_csv('rows')"), fit)))["paired"] == "not-checked"
+
+
+def test_rows_that_are_too_far_back_to_be_traced_are_not_apart():
+    long_way = "train = normalize([train, held])" + "\ntrain = train.round()" * 300
+    assert asked("array", SPLIT, long_way)["apart"] == "not-checked"

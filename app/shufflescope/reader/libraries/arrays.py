@@ -17,7 +17,6 @@ from ..python.values import (
     CONSTANTS,
     DECLINED,
     HANDED,
-    OPEN,
     ROWS,
     Listing,
     Mapping,
@@ -38,7 +37,7 @@ from .public_data import public, split_rows
 
 _COPYING = {
     *("repeat", "repeat_interleave", "tile", "append", "insert", "pad", "resize", "take", "choice", "choices"),
-    *("merge", "join", "explode", "melt", "stack", "reindex", "resample", "index_select"),
+    *("merge", "join", "explode", "melt", "stack", "reindex", "resample", "index_select", "row_stack", "hstack"),
     *("groupby", "unfold", "sliding_window_view", "as_strided", "randint", "integers", "multinomial", "ConcatDataset"),
 }
 _REORDERING = {
@@ -143,9 +142,9 @@ def concatenate(call: Call) -> Value:
     script = call.script
     if isinstance(first := call.get(0), Unknown) and rows.PART_OF in first.cells:
         return first
-    given = call.stored(0, "objs")
-    named = script.entries(first) if isinstance(first, Mapping) and OPEN not in first.cells else None
-    parts = tuple(named.values()) if named else items_in(loops.collect(script, given, call.place))
+    if isinstance(first, Mapping):
+        return unfollowed(call, call.name)
+    parts = items_in(loops.collect(script, call.stored(0, "objs"), call.place))
     if call.get(1, "dim" if "dim" in call.kwargs else "axis") not in (0, None, "index"):
         held = together(script, list(parts), call.place) if parts else rows.rows_of(script, first, call.place)
     elif parts is None:
@@ -158,13 +157,9 @@ def concatenate(call: Call) -> Value:
     return rows.array(script, call.place, held, origin=call.name)
 
 
-@LIBRARY.function("numpy.column_stack", "numpy.c_", "numpy.dstack", "pandas.DataFrame")
-def _side_by_side(call: Call) -> Value:
-    script, given = call.script, call.get(0, "data")
-    columns = (given,) if isinstance(given, Mapping) else None if call.last_name == "DataFrame" else items_in(given)
-    if not columns or not rows.holds_rows(script, given):
-        return unfollowed(call, call.name)
-    return rows.array(script, call.place, together(script, list(columns), call.place), origin=call.name)
+@LIBRARY.function("numpy.r_.__getitem__", "numpy.c_.__getitem__")
+def _called_with_brackets(call: Call) -> Value:
+    return unfollowed(call, call.name)
 
 
 @LIBRARY.function("numpy.split")
@@ -296,7 +291,7 @@ def _reshape(owner: Value, call: Call) -> Value:
 @LIBRARY.method("transform", "fit_transform")
 def _scaled(owner: Value, call: Call) -> Value:
     is_scaler = origin_of(owner).startswith("sklearn") and not isinstance(call.get(0), Mapping)
-    return rows.like(call.script, call.get(0), call.place) if is_scaler else DECLINED
+    return rows.like(call.script, call.get(0, "X"), call.place) if is_scaler else DECLINED
 
 
 def reordered(call: Call, value: Value) -> Rows:

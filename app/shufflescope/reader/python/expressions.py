@@ -86,15 +86,14 @@ def _slice(script: Script, frame: Frame, node: ast.Slice) -> Value:
 
 def _items(script: Script, frame: Frame, node: ast.Tuple | ast.List | ast.Set) -> Value:
     items: list[Stored] = []
-    is_told = True
     for each in node.elts:
         if not isinstance(each, ast.Starred):
             items.append(script.stored(frame, each))
         elif isinstance(more := loops.collect(script, script.stored(frame, each.value), frame.at(each)), tuple):
             items += more
         else:
-            is_told = False
-    return tuple(items) if is_told else script.unknown(frame.at(node))
+            return script.unknown(frame.at(node))
+    return tuple(items)
 
 
 def _list(script: Script, frame: Frame, node: ast.List | ast.Set) -> Value:

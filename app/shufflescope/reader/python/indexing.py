@@ -78,8 +78,7 @@ def elementwise(script: Script, result: Unknown, op: ast.operator, left: Value, 
     if any(isinstance(each, Listing) or decides_order(each) for each in (left, right)):
         return _chained(script, result, op, left, right)
     found = [(held, each) for each in (left, right) if (held := rows.known_rows(script, each))]
-    one, other = (rows.ancestor(script, each) for each in (left, right))
-    if isinstance(op, ast.Add) and one and other and (parts := relate(one, other)) and parts.are_apart:
+    if len(found) == 2 and isinstance(op, ast.Add) and (parts := relate(found[0][0], found[1][0])) and parts.are_apart:
         return _chained(script, result, op, left, right)
     if found:
         held, value = max(found, key=lambda pair: len(rows.shape_of(pair[1]) or ()))

@@ -120,10 +120,7 @@ def item(script: Script, owner: Value, key: Value, place: Place) -> Value:
         return owner.item(script, key, place)
     if isinstance(owner, Imported):
         getter = script.library.functions.get(f"{owner.path}.__getitem__")
-        call = Call(script, place, owner.path, [key])
-        if getter:
-            return getter(call)
-        return call.to(owner) if rows.holds_rows(script, key) else owner  # as in np.r_[x, y], and in Dataset[int]
+        return getter(Call(script, place, owner.path, [key])) if getter else owner  # as in Dataset[int]
     if isinstance(owner, Mapping):
         return _entry(script, owner, key, place)
     if isinstance(owner, Listing):
@@ -188,7 +185,7 @@ def set_item(script: Script, owner: Value, key: Value, stored: Stored, place: Pl
     elif isinstance(key, slice) and (stored is MISSING or key == slice(None)) and isinstance(owner, Unknown):
         in_place.lose_track(script, owner, place)
         in_place.write_into(script, owner, stored)
-    elif isinstance(owner, Unknown):
+    elif isinstance(owner, Unknown) and not rows.holds_rows(script, key):  # a mask only mends values
         in_place.write_into(script, owner, stored)
     elif isinstance(owner, Mapping):
         forget(script, owner, place)

@@ -9,10 +9,11 @@ _ABOUT_ROWS = {"dtype", "dtypes", "ndim", "size", "device", "columns", "classes"
 
 
 def note_operands(node: ast.expr, result: Value, operands: list[Value], made_before: int) -> None:
-    """Only on what this very expression has made. Arithmetic is left out, since it adds no rows."""
+    """Only on what this very expression has made. Arithmetic adds no rows, but `+` may join two lists."""
     made = bare(result.items) if isinstance(result, Listing) else result
     is_new = made.number > made_before if isinstance(made, Unknown) else isinstance(node, ast.Call | ast.GeneratorExp)
-    if isinstance(made, Unknown | Lazy) and is_new and made.operands is None and not isinstance(node, ast.BinOp):
+    is_arithmetic = isinstance(node, ast.BinOp) and not isinstance(node.op, ast.Add)
+    if isinstance(made, Unknown | Lazy) and is_new and made.operands is None and not is_arithmetic:
         held = (bare(each) for operand in operands if not isinstance(operand, Instance) for each in inside(operand))
         made.operands = tuple(each for each in held if isinstance(each, Unknown | Listing | Lazy))
 
@@ -33,7 +34,7 @@ def inputs_of(value: Value) -> tuple[Value, ...]:
         return (bare(value.items),)
     if isinstance(value, Lazy):
         return value.operands or ()
-    if isinstance(value, Unknown) and value.name not in _ABOUT_ROWS and not _is_looked_up_by_name(value):
+    if isinstance(value, Unknown) and value.name not in _ABOUT_ROWS and not _is_looked_up(value):
         return (value.made_from, value.owner, *(value.operands or ()))
     return ()
 
@@ -44,7 +45,10 @@ def _is_entry(value: Unknown) -> bool:
     return is_part and not value.origin.startswith("pandas")
 
 
-def _is_looked_up_by_name(value: Unknown) -> bool:
-    """As archive["train"] is, and neither rows[0] nor rows.T."""
-    parts = value.owner.parts if isinstance(value.owner, Unknown) and _is_entry(value) and not value.name else {}
-    return any(isinstance(key, str) and each is value for key, each in parts.items())
+def _is_looked_up(value: Unknown) -> bool:
+    """As archive["train"], archive[0] and what is unpacked from it are, and neither rows[at] nor rows.T."""
+    if not isinstance(value.owner, Unknown) or not _is_entry(value) or value.name:
+        return False
+    if not isinstance(node := value.place.node, ast.Subscript) or isinstance(node.slice, ast.Constant):
+        return True
+    return any(isinstance(key, str) and each is value for key, each in value.owner.parts.items())

@@ -12,7 +12,7 @@ from .ranks import depends_on_rank
 from .reads import Read
 from .row_sets import Rows, Source, Stride, possible_copies, whole
 from .script import Script
-from .sharing import joined, may_repeat
+from .sharing import joined
 from .tracked import Feed
 from .values import (
     ROWS,
@@ -39,6 +39,7 @@ from .values import (
 SHAPE = ("shape",)  # the cell of an array that holds that of one row
 PART_OF = ("part of",)  # the rows that array_split has cut into its items
 
+_MOST_TRACED = 200  # values; beyond them, it may hold any rows
 
 BY_RANK = "These rows depend on the replica's rank, in a way that is not followed."
 STRIDED = "Each process takes its own slice of the rows here, which is modelled only inside an iterable dataset."
@@ -100,7 +101,16 @@ def rows_of(script: Script, value: Value, place: Place) -> Rows:
         return rows
     if isinstance(value, Feed):
         return new_rows(script, place).doubted(place, "A pipeline serves as data here, and its order is not followed.")
-    return whole(replace(new_rows(script, place).source, is_untold=True))
+    return _untold(script, place)
+
+
+def _untold(script: Script, place: Place) -> Rows:
+    return _made_now(script, whole(replace(new_rows(script, place).source, is_untold=True)))
+
+
+def _made_now(script: Script, rows: Rows) -> Rows:
+    """They may have been made from the result of any shuffle so far."""
+    return replace(rows, source=replace(rows.source, born=script.memory.advance()))
 
 
 def _own_rows(script: Script, value: Value) -> Rows | None:
@@ -112,13 +122,17 @@ def _own_rows(script: Script, value: Value) -> Rows | None:
 def went_into(script: Script, *values: Stored) -> Iterator[Rows]:
     """The rows of all that they were made from, by any way."""
     waiting = [bare(each) for value in values for each in inside(value)]
-    seen = set(map(id, waiting))
+    seen, traced = set(map(id, waiting)), 0
     while waiting:
         if found := _own_rows(script, value := waiting.pop()):
             yield found
+        elif isinstance(value, Unknown) and (traced := traced + 1) > _MOST_TRACED:
+            yield _untold(script, value.place)
+            return
         else:
-            waiting += [each for each in inputs_of(value) if id(each) not in seen]
-            seen.update(map(id, inputs_of(value)))
+            inputs = inputs_of(value)
+            waiting += [each for each in inputs if id(each) not in seen]
+            seen.update(map(id, inputs))
 
 
 def holds_rows(script: Script, value: Value) -> bool:
@@ -147,17 +161,7 @@ def _of_an_unknown(script: Script, value: Unknown) -> Rows:
     # Copies may have been dropped since.
     copies = next((possible_copies(each.copies.place) for each in (rows, *parts) if each.copies), None)
     copies = copies or next((possible_copies(each.place) for each in made if each.may_copy), None)
-    if not origin and not copies:
-        copies = next((possible_copies(each.place) for each in made if _gathers_twice(script, each)), None)
     return replace(rows, source=source, doubt=handed_doubt(value) or rows.doubt, copies=copies)
-
-
-def _gathers_twice(script: Script, value: Unknown) -> bool:
-    """Whether two arrays of a list that went into it may share rows, as with np.block([[x], [x]])."""
-    if isinstance(value.place.node, ast.ListComp):
-        return False  # its operands are one list and that list's items
-    arrays = (each for each in value.operands or () if isinstance(each, Unknown))
-    return may_repeat([found for each in arrays if (found := ancestor(script, each))])
 
 
 def filled(script: Script, listing: Listing, rows: Rows) -> Rows:
@@ -253,7 +257,7 @@ def one_for_each(script: Script, iterable: Value, items: list[Stored], place: Pl
     stored = iterable.over if isinstance(iterable, Lazy) and not may_copy else None
     over = bare(stored)
     if isinstance(over, range) and over:
-        counted = _unnumbered(rows_of(script, script.use(stored), place))
+        counted = _made_now(script, _unnumbered(rows_of(script, script.use(stored), place)))
         return array(script, place, counted.holding(went_into(script, *items[:2])))  # the numbers may index those
     if isinstance(over, Unknown | Listing) and (rows := known_rows(script, over)):
         # Items that are picked by index may come from anywhere, but equal indices pick equal rows.

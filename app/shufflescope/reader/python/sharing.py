@@ -111,10 +111,6 @@ def _may_share_directly(one: Rows, other: Rows) -> bool:
     return not relation.are_apart if relation else _are_kin(one.root, other.root) and one.root.is_kin_exact
 
 
-def may_repeat(parts: Sequence[Rows]) -> bool:
-    return any(may_share(one, other) for one, other in combinations(parts[:_MOST_PARTS], 2))
-
-
 def joined(script: Script, parts: Sequence[Rows], place: Place, size: int | None = None) -> Rows:
     """One after the other."""
     parts = [each for each in parts if each.size]

@@ -2,16 +2,20 @@
 
 import ast
 import re
+from itertools import combinations
 
 from . import learning, loops, objects, rows, scoring
 from .branches import decides_order
 from .call import Call
 from .places import Doubt
+from .sharing import may_share
 from .tracked import Feed, Tracked, begin_read
 from .values import HANDED, UNDEFINED, Instance, Lazy, Listing, Mapping, Stored, Unknown, bare, inside
 
 CALLS_UNKNOWN_CODE = "calls code that is not followed"
 MAY_SEED = "calls such code, whose name speaks of a seed"
+_SIDE_BY_SIDE = ("column_stack", "c_", "dstack", "DataFrame")
+_MOST_ARRAYS = 8
 _SPEAKS_OF_ORDER = re.compile("shuffl|permut(ed|ation)|revers")  # torch's `permute` swaps axes
 
 
@@ -19,7 +23,7 @@ def unfollowed(this: Call, origin: str, method: str = "") -> Unknown:
     """Whatever is not known to be harmless may read, cut or reorder the data that it is given."""
     script, result = this.script, this.unknown(origin=origin)
     if script.library.is_harmless(origin):
-        result.may_copy = (method or this.last_name) in script.library.copying
+        result.may_copy = (method or this.last_name) in script.library.copying or _gathers_twice(this)
         result.may_move = _may_move(this, method or this.last_name)
         if result.may_move and not method and result.made_from:
             rows.rows_of(script, result.made_from, this.place)  # as for a method
@@ -47,6 +51,16 @@ def unfollowed(this: Call, origin: str, method: str = "") -> Unknown:
         if isinstance(held := bare(argument), Listing | Mapping) and origin == UNDEFINED and "shuffle" in name:
             objects.forget(script, held, this.place)
     return result
+
+
+def _gathers_twice(this: Call) -> bool:
+    """Whether it is given a list of arrays that may share rows, as in np.r_[x, x[:100]]."""
+    if this.last_name in _SIDE_BY_SIDE or not this.everything():
+        return False
+    given = [each for each in map(bare, inside(this.everything()[0])) if isinstance(each, Unknown)][:_MOST_ARRAYS]
+    arrays = [(each, rows.ancestor(this.script, each)) for each in given]
+    pairs = combinations(arrays, 2)
+    return any(one is other or (own and its and may_share(own, its)) for (one, own), (other, its) in pairs)
 
 
 def _may_move(this: Call, name: str) -> bool:

@@ -309,6 +309,8 @@ def key_of(stored: Stored) -> str:
         return value.key
     if isinstance(value, Imported):
         return value.path
+    if isinstance(value, Listing) and (names := items_in(value)) and all(isinstance(bare(each), str) for each in names):
+        return f"[{','.join(map(key_of, names))}]"  # such as those of columns
     if isinstance(value, tuple):
         return f"({','.join(key_of(each) for each in value[:4] if not isinstance(bare(each), tuple))})"
     return repr(value)[:80] if isinstance(value, CONSTANTS) else type(value).__name__
