@@ -173,3 +173,9 @@ def test_columns_that_are_cleaned_in_different_ways_may_not_be_paired():
 def test_rows_that_are_too_far_back_to_be_traced_are_not_apart():
     long_way = "train = normalize([train, held])" + "\ntrain = train.round()" * 300
     assert asked("array", SPLIT, long_way)["apart"] == "not-checked"
+
+
+@pytest.mark.parametrize(("then", "paired"), [("", "not-checked"), (".reset_index(drop=True)", "no")])
+def test_pandas_joins_columns_by_their_index_while_they_have_it(then, paired):
+    join = f"data = pd.concat([data['a'].sample(frac=1){then}, data['y']], axis=1)"
+    assert asked("table", join, SPLIT)["paired"] == paired

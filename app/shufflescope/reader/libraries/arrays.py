@@ -137,6 +137,10 @@ def _repeat(call: Call) -> Value:
     return made(call, (size,), classes=held.size)
 
 
+def _is_renumbered(stored: Stored) -> bool:
+    return isinstance(value := bare(stored), Unknown) and RENUMBERED in value.cells
+
+
 @LIBRARY.function("numpy.concatenate", "numpy.vstack", "pandas.concat")
 def concatenate(call: Call) -> Value:
     script = call.script
@@ -146,7 +150,8 @@ def concatenate(call: Call) -> Value:
         return unfollowed(call, call.name)
     parts = items_in(loops.collect(script, call.stored(0, "objs"), call.place))
     if call.get(1, "dim" if "dim" in call.kwargs else "axis") not in (0, None, "index"):
-        held = together(script, list(parts), call.place) if parts else rows.rows_of(script, first, call.place)
+        by_index = call.name == "pandas.concat" and not any(map(_is_renumbered, parts or ()))
+        held = together(script, list(parts), call.place, by_index) if parts else rows.rows_of(script, first, call.place)
     elif parts is None:
         held = rows.rows_of(script, first, call.place).derived(script.serial(), call.place)
     else:
