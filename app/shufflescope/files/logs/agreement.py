@@ -42,9 +42,8 @@ class ExaminedLog:
     difference: Difference | None = None  # if that is in training
     is_repeatable: bool = True  # the scenario's order is the same in each run
     unfit_labels: str = ""  # why the labels that were given are not used
-    arrivals: Ints = field(
-        default_factory=lambda: NO_INTS
-    )  # the scenario's id for each row that is known by content, if the two agree
+    # The scenario's id for each row that is known by content, if the two agree.
+    arrivals: Ints = field(default_factory=lambda: NO_INTS)
 
 
 def examine_log(

@@ -63,17 +63,12 @@ def set_scoring_aside(training: Training, numbering: Numbering) -> bool:
     A name such as val_loader admits the leak, and so does a part of those rows that is all the validation there is.
     No name rules it out.
     """
-    others = [
-        each
-        for replica in training.replicas
-        for own in replica.others
-        for each in own
-        if not each.start.role and not sounds_held_out(each.start.name)
-    ]
+    every = training.others
+    others = [each for each in every if not each.start.role and not sounds_held_out(each.start.name)]
     if not others:
         return False
     trained = np.zeros(numbering.size, bool)
-    for each in (each for replica in training.replicas for each in replica.epochs):
+    for each in training.epochs:
         trained[numbering.ids[each]] = True
     first = training.first.start
     scoring = {
@@ -86,7 +81,6 @@ def set_scoring_aside(training: Training, numbering: Numbering) -> bool:
             == (first.rows, first.checksum, first.datasets)
         )
     }
-    every = [each for replica in training.replicas for own in replica.others for each in own]
     whole = first.rows or int(trained.sum())
     if len(scoring) == len(every) and all(
         (each.start.rows or len(each.rows) * first.replicas) < 0.9 * whole
@@ -106,7 +100,7 @@ def judge_unread(witness: Witness, training: Training, recording: Recording) -> 
     """A job that ends early may not have come to its validation, and any job may validate without a loader."""
     marks = {name: cause for each in training.replicas for name, cause in each.process.marks.items()}
     is_early = not recording.ran_to_its_end
-    has_none = not any(any(each.others) for each in training.replicas) and "apart" not in witness.hidden_questions
+    has_none = not training.others and "apart" not in witness.hidden_questions
     if is_early and "unread" in marks:
         why = f"The job ended before the loader of {marks['unread']} was read. Record until it has validated."
     elif is_early and has_none and "hint" in marks:
@@ -124,8 +118,7 @@ def doubts_of_content(training: Training, numbering: Numbering, of_hashes: dict[
 
     Indices into one dataset settle it without any content.
     """
-    epochs = [each for replica in training.replicas for each in replica.epochs]
-    others = [each for replica in training.replicas for own in replica.others for each in own]
+    epochs, others = training.epochs, training.others
     foreign = [each for each in others if each.by_content or numbering.ids[each].max() >= numbering.training_rows]
     if not foreign:
         return []

@@ -31,8 +31,18 @@ class Training:
         return self.replicas[0].epochs[0]
 
     @property
+    def epochs(self) -> list[Pass]:
+        """Of all replicas."""
+        return [each for replica in self.replicas for each in replica.epochs]
+
+    @property
+    def others(self) -> list[Pass]:
+        """All that is read beside the training, on all replicas."""
+        return [each for replica in self.replicas for own in replica.others for each in own]
+
+    @property
     def is_varied(self) -> bool:
-        return any("varied" in each.marks for replica in self.replicas for each in replica.epochs)
+        return any("varied" in each.marks for each in self.epochs)
 
     @property
     def has_one_key(self) -> bool:

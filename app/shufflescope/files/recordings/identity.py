@@ -34,8 +34,7 @@ class Identity:
 
 def identify(training: Training, numbering: Numbering) -> Identity:
     """Where another dataset repeats training's rows, they take the ids of those."""
-    epochs = [each for replica in training.replicas for each in replica.epochs]
-    others = [each for replica in training.replicas for own in replica.others for each in own]
+    epochs, others = training.epochs, training.others
     if all(each.by_content for each in epochs + others):
         return Identity(doubts=doubts_of_content(training, numbering, {}))  # their ids are their content already
     train, held = Contents(epochs, numbering), Contents(others, numbering)
@@ -78,8 +77,8 @@ def judge_identity(witness: Witness, training: Training, numbering: Numbering, i
     elif len(identity.alike) and not len(same):
         words = f"Training has the content of {count(len(identity.alike), 'validation row')} too."
         witness.own["validation-leak"] = Observation(f"{words} {FEW_VALUES}", False)
-    others = (each for replica in training.replicas for own in replica.others for each in own)
-    if len(leaked) and (held := next((each for each in others if np.isin(numbering.ids[each], leaked).any()), None)):
+    leaking = (each for each in training.others if np.isin(numbering.ids[each], leaked).any())
+    if len(leaked) and (held := next(leaking, None)):
         witness.sites["validation-leak"] = said(held, "")
     if len(identity.copies) > MANY_COPIES * len(measures.trained):
         witness.excuses["split-skew"] = OVERSAMPLED

@@ -25,7 +25,7 @@ def recorded_run(training: Training, numbering: Numbering, data: Data, meter: Me
     streams = [stream for each in training.replicas for stream in _streams(each, numbering, epochs)]
     for stream in streams:
         meter.deliver(sum(len(each.rows) for each in stream.epochs), sum(each.steps for each in stream.epochs))
-    first, passes = training.first.start, [each for replica in training.replicas for each in replica.epochs]
+    first, passes = training.first.start, training.epochs
     is_plain = training.first.has_even_batches
     widest = max(int(each.sizes.max()) for each in passes)
     is_read_by_workers = first.workers > 1 and all(each.by_content and each.ended for each in passes)
