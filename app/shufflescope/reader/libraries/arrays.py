@@ -44,7 +44,10 @@ _REORDERING = {
     *("take", "gather", "flip", "flipud", "roll", "delete", "unique", "sort", "compress", "boolean_mask"),
     *("dropna", "drop_duplicates", "query", "head", "tail", "nlargest", "nsmallest", "index_select"),
 }
-LIBRARY = Library(usual={"np": "numpy", "pd": "pandas"}, copying=_COPYING, reordering=_REORDERING)
+_SIDE_BY_SIDE = {"column_stack", "c_", "dstack", "DataFrame"}
+LIBRARY = Library(
+    usual={"np": "numpy", "pd": "pandas"}, copying=_COPYING, reordering=_REORDERING, side_by_side=_SIDE_BY_SIDE
+)
 _KEEP_ROWS = (
     *("astype", "copy", "clone", "tolist", "to_list", "to_numpy", "numpy", "float", "double", "half", "long", "int"),
     *("to", "cuda", "cpu", "type", "detach", "contiguous", "reset_index", "fillna", "clip", "div", "mul", "sub", "add"),

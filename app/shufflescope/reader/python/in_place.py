@@ -4,11 +4,10 @@ from . import rows
 from .call import Call
 from .places import Place
 from .script import Script
-from .sharing import joined
+from .sharing import MOST_PAIRS, joined
 from .values import ROWS, Stored, Unknown, Value, bare, marks_of, with_marks
 
 REORDERS = "reorders rows in place"
-_MOST_PARTS = 900  # beyond which any two are taken to share rows
 
 
 def after_a_method(call: Call, owner: Unknown, name: str, result: Value) -> None:
@@ -26,7 +25,7 @@ def after_a_method(call: Call, owner: Unknown, name: str, result: Value) -> None
 
 def write_into(script: Script, owner: Unknown, stored: Stored) -> None:
     """An array that is filled from others, as in buffer[:100] = rows, holds their rows too."""
-    if (held := rows.known_rows(script, owner)) and len(held.source.parts) < _MOST_PARTS:
+    if (held := rows.known_rows(script, owner)) and len(held.source.parts) < MOST_PAIRS:
         others = (each for each in rows.went_into(script, stored) if each.root != held.root)
         # Not through the memory: that it may hold them stays true after any branch or loop.
         owner.cells[ROWS] = with_marks(held.holding(others), marks_of(owner.cells[ROWS]))

@@ -22,6 +22,7 @@ class Library:
     harmless: set[str] = field(default_factory=set)  # packages that neither reorder nor train on what they are given
     copying: set[str] = field(default_factory=set)  # their functions and methods that may give a row several times
     reordering: set[str] = field(default_factory=set)  # those that may drop or move rows
+    side_by_side: set[str] = field(default_factory=set)  # those that take a list of arrays as columns
     models: set[str] = field(default_factory=set)  # base classes whose constructor and call need no following
 
     def function(self, *paths: str) -> Callable[[H], H]:
@@ -73,6 +74,7 @@ def merged(*libraries: Library) -> Library:
         whole.harmless |= each.harmless
         whole.copying |= each.copying
         whole.reordering |= each.reordering
+        whole.side_by_side |= each.side_by_side
         whole.models |= each.models
         for name, handlers in each.methods.items():
             whole.methods.setdefault(name, []).extend(handlers)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from .values import ROWS, Instance, Lazy, Listing, Unknown, Value, bare, inside
 
 _ABOUT_ROWS = {"dtype", "dtypes", "ndim", "size", "device", "columns", "classes"}  # attributes that hold none
+_MOST_MAKERS = 32
 
 
 def note_operands(node: ast.expr, result: Value, operands: list[Value], made_before: int) -> None:
@@ -20,7 +21,7 @@ def note_operands(node: ast.expr, result: Value, operands: list[Value], made_bef
 
 def makers(value: Value) -> Iterator[Value]:
     """It, and what it was chiefly made from, the nearest first."""
-    for _ in range(32):
+    for _ in range(_MOST_MAKERS):
         yield value
         value = bare(value.items) if isinstance(value, Listing) else value
         if not isinstance(value, Unknown) or _is_entry(value):

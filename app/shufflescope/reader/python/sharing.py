@@ -9,6 +9,7 @@ from .row_sets import Rows, Source, possible_copies, sure_copies, whole
 from .script import Script
 
 _MOST_PARTS = 30  # that are set against each other
+MOST_PAIRS = _MOST_PARTS**2  # beyond them, two sets of rows are taken to share some
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,7 @@ def may_share(train: Rows, held: Rows) -> bool:
     """False only where the two are sure to have no row in common."""
     first = relate(train, held)
     own, its = (list(_ingredients(each, first.train.source if first else None)) for each in (train, held))
-    if len(own) * len(its) > _MOST_PARTS**2:
+    if len(own) * len(its) > MOST_PAIRS:
         return True
     return any(_may_share_directly(one, other) for one in own for other in its)
 

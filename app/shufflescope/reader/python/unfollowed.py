@@ -14,7 +14,6 @@ from .values import HANDED, UNDEFINED, Instance, Lazy, Listing, Mapping, Stored,
 
 CALLS_UNKNOWN_CODE = "calls code that is not followed"
 MAY_SEED = "calls such code, whose name speaks of a seed"
-_SIDE_BY_SIDE = ("column_stack", "c_", "dstack", "DataFrame")
 _MOST_ARRAYS = 8
 _SPEAKS_OF_ORDER = re.compile("shuffl|permut(ed|ation)|revers")  # torch's `permute` swaps axes
 
@@ -55,7 +54,7 @@ def unfollowed(this: Call, origin: str, method: str = "") -> Unknown:
 
 def _gathers_twice(this: Call) -> bool:
     """Whether it is given a list of arrays that may share rows, as in np.r_[x, x[:100]]."""
-    if this.last_name in _SIDE_BY_SIDE or not this.everything():
+    if this.last_name in this.script.library.side_by_side or not this.everything():
         return False
     given = [each for each in map(bare, inside(this.everything()[0])) if isinstance(each, Unknown)][:_MOST_ARRAYS]
     arrays = [(each, rows.ancestor(this.script, each)) for each in given]
