@@ -18,6 +18,7 @@ import { openTab } from "./views/tabs.js";
 
 const RETRY_MS = 3000;
 const SLOW_MS = 900; // an answer that takes longer dims the plots
+const REFUSED = prepared ? "This page does not hold it." : "It cannot run as it stands.";
 let retry = 0;
 let changes = 0;
 /** Measuring lays the page out, which a slider's request should not wait for. @type {number[] | null} */
@@ -44,13 +45,7 @@ const update = newestOnly(async () => {
     outcome = "refused";
     showRun(null);
     clearCompare("The comparison returns once the pipeline can run.");
-    withdrawVerdict(
-      error instanceof Refused
-        ? prepared
-          ? "This page does not hold it."
-          : "It cannot run as it stands."
-        : trouble(error),
-    );
+    withdrawVerdict(error instanceof Refused ? REFUSED : trouble(error));
     if (error instanceof Refused) refused(error);
     else unreachable(error);
   }

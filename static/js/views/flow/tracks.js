@@ -13,7 +13,8 @@ export const MOVING = 0.72; // the part of a frame's time in which chips move
 const LONG = ["rush", "again", "begin", "note", "deliver"];
 const SPREAD = 0.4; // of the time, over which many chips set out
 
-/** @param {FlowFilm} film @param {import("./layout.js").Layout} layout @param {FlowFrame} frame @param {Scene} before @param {Scene} after @returns {Track[]} */
+/** @param {FlowFilm} film @param {import("./layout.js").Layout} layout @param {FlowFrame} frame
+ * @param {Scene} before @param {Scene} after @returns {Track[]} */
 export function tracksOf(film, layout, frame, before, after) {
   const { ids, passes, files } = film.chips;
   const isFile = new Set(files);
